@@ -1,0 +1,1 @@
+"""Find the same data point across PDFs."""

@@ -1,0 +1,1 @@
+"""Words to spans, tables, the page graph and what each figure means."""

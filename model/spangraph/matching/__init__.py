@@ -1,0 +1,1 @@
+"""Document against document: search, alignment and confidence."""

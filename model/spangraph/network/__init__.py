@@ -1,0 +1,1 @@
+"""Features, the graph transformer, checkpoints and attention rollout."""

@@ -1,0 +1,1 @@
+"""Labels, losses, the training loop and evaluation."""
