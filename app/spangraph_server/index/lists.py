@@ -1,0 +1,82 @@
+"""Vectors in FAISS inverted lists: one list of exact float16, or many lists of 8-bit codes. Not thread-safe."""
+
+import math
+
+import faiss
+import numpy as np
+from faiss.contrib.ivf_tools import add_preassigned
+
+from spangraph.columns import Array, Floats, Ints
+from spangraph_server.index.tree import Tree
+
+# Codes cover the whole range of a unit vector's components, so later documents are never clipped and regrouping loses
+# nothing. Distances are Euclidean, where rounding errs least for the nearest vectors.
+HALF_RANGE = 127.0
+
+
+class InvertedLists:
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+        self.count, dimensions = tree.leaves.shape
+        self.exact = self.count == 1
+        self._quantizer = faiss.IndexFlatL2(dimensions)
+        self._quantizer.add(self._scaled(tree.leaves))
+        codes = faiss.ScalarQuantizer.QT_fp16 if self.exact else faiss.ScalarQuantizer.QT_8bit_direct
+        self._ivf = faiss.IndexIVFScalarQuantizer(
+            self._quantizer, dimensions, self.count, codes, faiss.METRIC_L2, False
+        )
+        self._ivf.is_trained = True
+
+    def _scaled(self, vectors: Floats) -> Floats:
+        if self.exact:
+            return vectors
+        scaled = vectors * np.float32(HALF_RANGE)
+        scaled += HALF_RANGE
+        return np.rint(scaled, out=scaled)
+
+    def encode(self, vectors: Floats) -> tuple[Floats, Ints]:
+        """What `add` takes. This is most of the work, and safe during a search."""
+        vectors = np.ascontiguousarray(vectors, np.float32)
+        return self._scaled(vectors), self.tree.assign(vectors)
+
+    def add(self, ids: Ints, scaled: Floats, lists: Ints) -> None:
+        faiss.omp_set_num_threads(1)  # a setting of the calling thread; the other cores are reading PDFs
+        add_preassigned(self._ivf, scaled, lists, ids)
+
+    def remove(self, ids: range) -> None:
+        faiss.omp_set_num_threads(1)
+        self._ivf.remove_ids(faiss.IDSelectorRange(ids.start, ids.stop))
+
+    def search(self, query: Floats, n: int, share: float, selector: faiss.IDSelector | None) -> tuple[Ints, Floats]:
+        """The ids and cosines of the `n` nearest vectors in the nearest `share` of the lists, best first."""
+        options = faiss.SearchParametersIVF()
+        options.nprobe = min(math.ceil(share * self.count), self.count)
+        options.sel = selector
+        distances, ids = self._ivf.search(self._scaled(query[None]), n, params=options)
+        found = ids >= 0
+        return ids[found], 1 - distances[found] / (2 if self.exact else 2 * HALF_RANGE**2)
+
+    def size(self, number: int) -> int:
+        return int(self._ivf.invlists.list_size(number))
+
+    def contents(self, number: int) -> tuple[Array, Array]:
+        """One list's ids and code bytes, as writable views that last until the next change."""
+        size, stored = self.size(number), self._ivf.invlists
+        if not size:
+            return np.empty(0, np.int64), np.empty(0, np.uint8)
+        return (
+            faiss.rev_swig_ptr(stored.get_ids(number), size),
+            faiss.rev_swig_ptr(stored.get_codes(number), size * stored.code_size),
+        )
+
+    def allot(self, number: int, size: int) -> tuple[Array, Array]:
+        """Give an empty list `size` entries, and return its contents to be filled."""
+        self._ivf.invlists.resize(number, size)
+        self._ivf.ntotal += size
+        return self.contents(number)
+
+    def read(self, number: int, rows: slice) -> tuple[Ints, Floats]:
+        """A copy of some of a list's ids and vectors."""
+        ids, codes = self.contents(number)
+        stored = codes.view(np.float16 if self.exact else np.uint8).reshape(-1, self._ivf.d)[rows].astype(np.float32)
+        return ids[rows].copy(), stored if self.exact else (stored - HALF_RANGE) / HALF_RANGE
