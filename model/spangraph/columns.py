@@ -65,3 +65,19 @@ def unpack(data: bytes | memoryview) -> tuple[dict[str, Array], dict[str, Any]]:
         for name, entry in header.items()
     }
     return columns, facts
+
+
+def ranges(start: Ints, stop: Ints) -> Ints:
+    """Every index of each `range(start, stop)`, one range after another."""
+    length = stop - start
+    indexes: Ints = np.repeat(start - (np.cumsum(length) - length), length) + np.arange(length.sum())
+    return indexes
+
+
+def rank_in_group(key: Ints) -> tuple[Ints, Ints]:
+    """For each entry, how many earlier ones share its key, and how many share it in all."""
+    order = np.argsort(key, kind="stable")
+    first, last = (np.searchsorted(key[order], key, side) for side in ("left", "right"))
+    place = np.empty_like(order)
+    place[order] = np.arange(len(key))
+    return place - first, last - first

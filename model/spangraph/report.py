@@ -1,8 +1,11 @@
 """A document together with its vectors."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
-from spangraph.columns import Floats
+import numpy as np
+
+from spangraph.columns import Floats, Ints
 from spangraph.layout.document import Document, Span
 
 
@@ -20,6 +23,18 @@ class Report:
 
     def __getitem__(self, index: int) -> "Place":
         return Place(self, range(len(self))[index])
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """The vectors in float32, which BLAS can multiply. Made on first use and kept: 4 bytes a number."""
+        return self.vectors.astype(np.float32)
+
+    def similarity(self, vector: Floats, spans: Ints) -> Floats:
+        """The cosine of a unit vector with some spans. A few are read where they lie, without making `matrix`."""
+        if 8 * len(spans) < len(self):
+            return self.vectors[spans].astype(np.float32) @ vector
+        cosines: Floats = (self.matrix @ vector)[spans]
+        return cosines
 
     def at(self, page: int, x: float, y: float) -> "Place | None":
         """The smallest span that holds a point."""

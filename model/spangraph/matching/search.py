@@ -1,0 +1,85 @@
+"""Rank the spans of some reports against a span, words, a vector or an analogy."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from spangraph.columns import Floats, Ints
+from spangraph.errors import InputError
+from spangraph.layout.document import Document, Edge, Kind, Span
+from spangraph.report import Place, Report
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    place: Place
+    score: float
+
+    @property
+    def span(self) -> Span:
+        return self.place.span
+
+
+@dataclass(frozen=True)
+class Query:
+    vector: Floats  # [dimensions] float32, of unit length
+    given: tuple[Place, ...] = ()  # never returned, nor the lines that hold them
+    text: str | None = None
+
+    @classmethod
+    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = (), text: str | None = None) -> "Query":
+        largest = np.abs(vector).max()
+        if not 0 < largest < np.inf:
+            raise InputError("The vector has no direction: give finite numbers that are not all zero.")
+        vector = (vector / largest).astype(np.float32)
+        return cls(vector / np.linalg.norm(vector), given, text)
+
+    @classmethod
+    def of_span(cls, place: Place) -> "Query":
+        return cls.of_vector(place.vector, (place,))
+
+    @classmethod
+    def of_text(cls, text: str, vector: Floats) -> "Query":
+        """`vector` is the text's, from `Model.embed_texts`."""
+        return cls.of_vector(vector, text=text)
+
+    @classmethod
+    def of_analogy(cls, a: Place, b: Place, c: Place) -> "Query":
+        """As `a` is to `b`, so `c` is to the answer."""
+        return cls.of_vector(b.vector - a.vector + c.vector, (a, b, c))
+
+
+def _allowed(document: Document, spans: Ints, pages: Collection[int] | None, kinds: Collection[str] | None) -> Ints:
+    if pages is not None:
+        spans = spans[np.isin(document.page[spans], list(pages))]
+    if kinds is not None:
+        spans = spans[np.isin(document.kind[spans], [Kind[kind.upper()] for kind in kinds])]
+    return spans
+
+
+def search(
+    query: Query,
+    reports: Iterable[Report],
+    *,
+    k: int = 10,
+    pages: Collection[int] | None = None,
+    kinds: Collection[str] | None = None,
+    per_document: int | None = None,
+    candidates: Mapping[str, Ints] | None = None,
+) -> list[Hit]:
+    """The best `k` spans. The search is exact, or only among `candidates` (span indexes by report id) from an index."""
+    hits = []
+    for report in reports:
+        document = report.document
+        spans = _allowed(
+            document, np.arange(len(report)) if candidates is None else candidates[report.id], pages, kinds
+        )
+        for place in query.given:
+            if place.report.id == report.id:
+                spans = spans[(spans != place.index) & (spans != document.edges[place.index, Edge.HOST])]
+        scores = report.similarity(query.vector, spans)
+        most = min(k, per_document or k, len(spans))
+        best = np.argpartition(-scores, most - 1)[:most] if most else spans
+        hits += [Hit(Place(report, int(spans[i])), float(scores[i])) for i in np.sort(best)]
+    return sorted(hits, key=lambda hit: -hit.score)[:k]

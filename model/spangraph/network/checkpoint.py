@@ -1,0 +1,43 @@
+"""A checkpoint folder: its files, and what can be said of it without loading torch."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from spangraph.errors import InputError
+from spangraph.fingerprint import PACKAGE, digest, reader_fingerprint
+from spangraph.network.config import Config
+
+SHIPPED = PACKAGE / "weights"
+CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    folder: Path
+    config: Config
+    fingerprint: str  # of everything between a PDF and its vectors
+
+    @property
+    def dimensions(self) -> int:
+        return self.config.dimensions
+
+
+def read_config(folder: Path) -> Config:
+    for name in (CONFIG, WEIGHTS):
+        if not (folder / name).is_file():
+            raise InputError(
+                f"{folder} is not a checkpoint: it has no {name}. Name a folder that `spangraph train` wrote."
+            )
+    try:
+        return Config(**json.loads((folder / CONFIG).read_bytes()))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{folder / CONFIG} does not describe a spangraph network: {error}") from error
+
+
+def describe(path: str | Path | None = None) -> Checkpoint:
+    """The checkpoint in a folder, or the one that ships with the package."""
+    folder = SHIPPED if path is None else Path(path)
+    config = read_config(folder)
+    files = [folder / CONFIG, folder / WEIGHTS, *sorted((PACKAGE / "network").glob("*.py"))]
+    return Checkpoint(folder, config, digest(files, reader_fingerprint()))
