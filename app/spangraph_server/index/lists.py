@@ -1,6 +1,7 @@
 """Vectors in FAISS inverted lists: one list of exact float16, or many lists of 8-bit codes. Not thread-safe."""
 
 import math
+from typing import Any
 
 import faiss
 import numpy as np
@@ -18,7 +19,7 @@ class InvertedLists:
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
         self.count, dimensions = tree.leaves.shape
-        self.exact = self.count == 1
+        self.exact: bool = self.count == 1
         self._quantizer = faiss.IndexFlatL2(dimensions)
         self._quantizer.add(self._scaled(tree.leaves))
         codes = faiss.ScalarQuantizer.QT_fp16 if self.exact else faiss.ScalarQuantizer.QT_8bit_direct
@@ -26,13 +27,15 @@ class InvertedLists:
             self._quantizer, dimensions, self.count, codes, faiss.METRIC_L2, False
         )
         self._ivf.is_trained = True
+        self._stored: Any = self._ivf.invlists
 
     def _scaled(self, vectors: Floats) -> Floats:
         if self.exact:
             return vectors
-        scaled = vectors * np.float32(HALF_RANGE)
+        scaled: Floats = vectors * np.float32(HALF_RANGE)
         scaled += HALF_RANGE
-        return np.rint(scaled, out=scaled)
+        np.rint(scaled, out=scaled)
+        return scaled
 
     def encode(self, vectors: Floats) -> tuple[Floats, Ints]:
         """What `add` takes. This is most of the work, and safe during a search."""
@@ -41,7 +44,7 @@ class InvertedLists:
 
     def add(self, ids: Ints, scaled: Floats, lists: Ints) -> None:
         faiss.omp_set_num_threads(1)  # a setting of the calling thread; the other cores are reading PDFs
-        add_preassigned(self._ivf, scaled, lists, ids)
+        add_preassigned(self._ivf, scaled, lists, ids)  # type: ignore[no-untyped-call]
 
     def remove(self, ids: range) -> None:
         faiss.omp_set_num_threads(1)
@@ -57,11 +60,11 @@ class InvertedLists:
         return ids[found], 1 - distances[found] / (2 if self.exact else 2 * HALF_RANGE**2)
 
     def size(self, number: int) -> int:
-        return int(self._ivf.invlists.list_size(number))
+        return int(self._stored.list_size(number))
 
     def contents(self, number: int) -> tuple[Array, Array]:
         """One list's ids and code bytes, as writable views that last until the next change."""
-        size, stored = self.size(number), self._ivf.invlists
+        size, stored = self.size(number), self._stored
         if not size:
             return np.empty(0, np.int64), np.empty(0, np.uint8)
         return (
@@ -71,7 +74,7 @@ class InvertedLists:
 
     def allot(self, number: int, size: int) -> tuple[Array, Array]:
         """Give an empty list `size` entries, and return its contents to be filled."""
-        self._ivf.invlists.resize(number, size)
+        self._stored.resize(number, size)
         self._ivf.ntotal += size
         return self.contents(number)
 
