@@ -14,6 +14,8 @@ from spangraph.layout.document import NONE, Document, Edge
 
 Origin = Literal["series", "tagged", "within", "pairs"]
 
+FURTHEST = 4  # reports are linked up to this many issues apart
+
 _BOX_STEPS = 8  # a saved box is rounded to an eighth of a point, which makes it four times smaller
 _LABELS = ("item", "concept", "plain")
 _SPANS = ("left", "right", "absent")
@@ -68,7 +70,7 @@ class Corpus:
         return Corpus([self.sources[i] for i in kept], links, self.concepts)
 
     def split(self, fraction: float, seed: int) -> tuple["Corpus", "Corpus"]:
-        """The part to train on, and about `fraction` of the companies held out. One company always stays to train on."""
+        """The part to train on, which is never empty, and about `fraction` of the companies held out."""
         companies = self.companies
         random.Random(seed).shuffle(companies)
         held = min(max(round(fraction * len(companies)), fraction > 0), len(companies) - 1)
