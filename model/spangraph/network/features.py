@@ -161,8 +161,7 @@ class TokenFeatures:
         if self.kept:  # an ablation: without the reading edges there are no windows and no periods read from headings
             links[:, : len(Edge)] = document.edges
             links[figures, : Edge.ROW] = document.edges[host, : Edge.ROW]
-            for name in traits.PERIOD_TRAITS:
-                span_traits[:, list(traits.SIZES).index(name)] = traits.FIRST[name]
+            traits.forget(span_traits, traits.PERIOD_TRAITS, slice(None))
         return self._graph(links, relation, span_traits, text, texts)
 
     def of_queries(self, texts: Sequence[str]) -> Graph:

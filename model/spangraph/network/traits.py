@@ -4,7 +4,7 @@ Each trait is a small number, with 0 for "unknown". A figure's size is coarse, a
 document's own, so that this year's figure looks like next year's and not like next year's comparative.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -114,6 +114,12 @@ def encode(count: int, traits: Mapping[str, Ints | int]) -> Ints:
     for column, (name, size) in enumerate(SIZES.items()):
         rows[:, column] = FIRST[name] + np.minimum(traits.get(name, 0), size - 1)
     return rows
+
+
+def forget(rows: Ints, names: Iterable[str], spans: Bools | slice) -> None:
+    """Make some traits of some spans unknown, in place."""
+    for name in names:
+        rows[spans, list(SIZES).index(name)] = FIRST[name]
 
 
 def document_traits(document: Document, sentence: Ints, telling_before: Ints) -> Ints:
