@@ -59,6 +59,10 @@ class Edge(IntEnum):
     SUBTITLE = 19  # a line between the title and the table, such as "(in millions)"
     PAGE_TOP = 20  # the page's first line that is not a running head
     HOST = 21  # the span that holds a figure
+    ROW_2 = 22  # a cell of words between the label and the figures, such as "Other current assets"
+    TOP_SECTION = 23  # the outermost section, where there are more than two
+    TOTAL = 24  # the label of the total that closes the row's group
+    CHAPTER = 25  # the nearest numbered heading, such as "Note 7. Debt", however many headings lie between
 
 
 @dataclass(frozen=True, slots=True)

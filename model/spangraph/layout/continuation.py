@@ -1,0 +1,111 @@
+"""Give cells their headings, which a table may take over from the one before it, on this page or the last."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spangraph.columns import Ints
+from spangraph.layout.document import NONE, Edge, Role
+from spangraph.layout.page import HEADINGS, SECTIONS, Frame, Page, outermost
+
+
+@dataclass(slots=True)
+class _Placed:
+    """A table with its numbers counted through the whole document."""
+
+    frame: Frame
+    page: int
+    start: int
+    headings: list[list[int]]
+    shared: set[int]
+    dated: set[int]
+    corner: int
+    open_sections: list[int]
+    number: int = 0
+    first_row: int = 0
+
+
+def link_tables(
+    pages: Sequence[Page],
+    starts: list[int],
+    text: list[str],
+    role: Ints,
+    table: Ints,
+    row: Ints,
+    column: Ints,
+    edges: Ints,
+) -> None:
+    """Number the tables and their rows through the document, and link each cell to its headings."""
+    earlier: _Placed | None = None
+    for page, start in zip(pages, starts, strict=False):
+        for frame in page.frames:
+            placed = _place(frame, page.number, start)
+            spans = slice(start + frame.first, start + frame.stop)
+            if earlier:
+                placed.number = earlier.number + 1
+                _follow(placed, earlier, text, role)
+            if earlier and placed.number == earlier.number:
+                opening = spans.start + np.flatnonzero((row[spans] != NONE) & (row[spans] < frame.opening_rows))
+                opening = opening[edges[opening, Edge.SECTION] == NONE]
+                edges[opening[:, None], SECTIONS] = outermost(earlier.open_sections)
+                row[spans] += np.where(row[spans] == NONE, 0, placed.first_row).astype(row.dtype)
+            table[spans] = placed.number
+            stacks = np.full((len(frame.columns) + 1, len(HEADINGS)), NONE, np.int32)
+            for number, headings in enumerate(placed.headings):
+                kept = headings if len(headings) <= len(HEADINGS) else headings[:2] + headings[-2:]
+                stacks[number, : len(kept)] = kept
+            edges[spans, Edge.HEADING : Edge.HEADING_4 + 1] = stacks[column[spans]]
+            edges[spans, Edge.CORNER] = placed.corner
+            earlier = placed
+
+
+def _place(frame: Frame, page: int, start: int) -> _Placed:
+    return _Placed(
+        frame,
+        page,
+        start,
+        [[start + heading for heading in stack] for stack in frame.headings],
+        {start + heading for heading in frame.shared},
+        {start + heading for heading in frame.dated},
+        NONE if frame.corner == NONE else start + frame.corner,
+        [start + section for section in frame.open_sections],
+    )
+
+
+def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> None:
+    """A table whose own headings do not tell its columns apart reads those of the last table, if they line up."""
+    if placed.page > earlier.page + 1:
+        return
+    between = role[earlier.start + earlier.frame.stop : placed.start + placed.frame.first]
+    prose = np.count_nonzero(between == Role.PROSE)
+    matches = _line_up(placed.frame.columns, earlier.frame.columns, placed.page != earlier.page)
+    if matches is None or prose > 4:
+        return
+    own = {heading for stack in placed.headings for heading in stack}
+    wording = [[[text[heading] for heading in stack] for stack in table.headings] for table in (placed, earlier)]
+    goes_on = placed.page != earlier.page and not prose and (not own or wording[0] == wording[1])
+    if goes_on and not (own and np.any(between == Role.TITLE)):
+        placed.number, placed.first_row = earlier.number, earlier.first_row + earlier.frame.rows
+    if own <= placed.shared and (not own or len(matches) > 1):
+        replaced = earlier.shared if own else set()
+        for stack, match in zip(placed.headings, matches, strict=True):
+            stack[:0] = [heading for heading in earlier.headings[match] if heading not in replaced]
+        placed.shared |= earlier.shared - replaced
+        placed.dated |= earlier.dated
+        if placed.corner == NONE:
+            placed.corner = earlier.corner
+
+
+def _line_up(columns: list[tuple[float, float]], earlier: list[tuple[float, float]], turned: bool) -> list[int] | None:
+    """For each column, the earlier table's column that it stands under. Over the page, columns may shift."""
+    matches: list[int] = []
+    at = 0
+    for x0, x1 in columns:
+        while at < len(earlier) and earlier[at][1] < x0:
+            at += 1
+        if at == len(earlier) or earlier[at][0] > x1:
+            return list(range(len(columns))) if turned and len(columns) == len(earlier) else None
+        matches.append(at)
+        at += 1
+    return matches

@@ -1,0 +1,100 @@
+"""Follow a document's titles from page to page, past its running heads."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spangraph.columns import Ints
+from spangraph.layout.document import NONE, Edge, Role
+from spangraph.layout.page import Page
+from spangraph.layout.prose import Block
+
+_OUTLINE = [Edge.TITLE, Edge.PARENT_TITLE, Edge.CHAPTER, Edge.SUBTITLE, Edge.CAPTION]
+_PAGE_NUMBER = re.compile(r"\W*(?:\w{1,6}\.?\W{1,3})?\d{1,4}(?: ?(?:/|of|de) ?\d{1,4})?\W*|table of contents", re.I)
+_DIGITS = re.compile(r"\d+")
+
+
+@dataclass(slots=True)
+class _Title:
+    span: int
+    rank: tuple[float, ...]
+    chapter: bool
+
+
+def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
+    """The blocks of each page that are page numbers, or lines repeated at the edge of many pages."""
+
+    def key(block: Block) -> str:
+        return _DIGITS.sub("", block.text).strip().lower()
+
+    seen = Counter(text for page in pages for text in {key(block) for block in page.blocks if block.outer})
+    least = max(3, 0.2 * len(pages))
+    return [
+        {
+            block.first
+            for block in page.blocks
+            if block.outer and not block.subtitle and (seen[key(block)] >= least or _PAGE_NUMBER.fullmatch(block.text))
+        }
+        for page in pages
+    ]
+
+
+def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int]], role: Ints, edges: Ints) -> None:
+    """Give every span its titles, and every table its caption. Spans are in reading order, so each has the last."""
+    stack: list[_Title] = []
+    subtitle = caption = NONE
+    introduces = adjacent = False
+    firsts, links = [0], [(NONE,) * len(_OUTLINE)]
+
+    def note(first: int, caption: int = NONE) -> None:
+        title, parent = (stack[-depth].span if len(stack) >= depth else NONE for depth in (1, 2))
+        chapter = next((title.span for title in reversed(stack) if title.chapter), NONE)
+        firsts.append(first)
+        links.append((title, parent, chapter, subtitle, caption))
+
+    for page, start, margin in zip(pages, starts, margins, strict=False):
+        top = NONE
+        for part in sorted([*page.blocks, *page.frames], key=lambda part: part.first):
+            first = start + part.first
+            if not isinstance(part, Block):
+                note(first, caption)
+                adjacent = introduces = False
+            elif part.first in margin:
+                role[first : start + part.stop] = Role.MARGIN
+                firsts.append(first)
+                links.append(links[0])
+                continue
+            elif part.subtitle:
+                note(first)
+                subtitle = first
+            elif part.role == Role.TITLE:
+                # Of two titles in a row the first heads the second, unless it is the less prominent.
+                while stack and _closes(part, stack[-1], adjacent):
+                    stack.pop()
+                if adjacent and stack and stack[-1].rank == part.rank:
+                    stack[-1].rank += (1,)
+                subtitle = subtitle if adjacent else NONE
+                note(first)
+                stack.append(_Title(first, part.rank, part.chapter))
+                caption, adjacent = caption if introduces else NONE, True
+            else:
+                note(first)
+                adjacent = False
+                if part.introduces or not part.footnote:
+                    caption, introduces, subtitle = first, part.introduces, NONE
+            if top == NONE:
+                top = first
+        edges[start : start + len(page.text), Edge.PAGE_TOP] = top
+    lengths = np.diff(np.array([*firsts, len(role)]))
+    edges[:, _OUTLINE] = np.repeat(np.array(links, np.int32), lengths, axis=0)
+
+
+def _closes(title: Block, earlier: _Title, adjacent: bool) -> bool:
+    if earlier.chapter != title.chapter:
+        return title.chapter or title.rank[0] > earlier.rank[0]
+    return title.rank > earlier.rank or (
+        title.rank == earlier.rank[: len(title.rank)] and not adjacent and title.rank == earlier.rank
+    )

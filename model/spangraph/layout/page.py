@@ -1,0 +1,159 @@
+"""Lay out one page: everything that can be known without the pages around it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from spangraph.columns import Floats, Ints
+from spangraph.layout.document import NONE, Edge, Kind, Role
+from spangraph.layout.figures import find_figures, names_period
+from spangraph.layout.graph import nearest_neighbours
+from spangraph.layout.panels import split_panels
+from spangraph.layout.pieces import BLANK, WORDS, Line, Piece, lines_of, pieces_of
+from spangraph.layout.prose import Block, read_prose
+from spangraph.layout.spans import PageSpans
+from spangraph.layout.tables import Table, find_tables
+
+HEADINGS = [Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4]
+SECTIONS = [Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION]
+_ROW_EDGES = [
+    Edge.ROW, *SECTIONS, Edge.ROW_ABOVE, Edge.ROW_BELOW, Edge.DATED_ABOVE, Edge.DATED_BELOW, Edge.TOTAL, Edge.ROW_2,
+]  # fmt: skip
+_OUTER_BLOCKS = 5  # at the top of a page, and 3 at its foot, that could be running heads
+
+
+@dataclass(slots=True)
+class Frame:
+    """What a later table may take over from this one. Its numbers are those of spans on the page."""
+
+    first: int
+    stop: int
+    rows: int
+    columns: list[tuple[float, float]]  # x0 and x1
+    headings: list[list[int]]  # of each column, nearest first
+    shared: list[int]  # the headings that stand over every column
+    dated: list[int]  # the headings that name a period
+    corner: int
+    open_sections: list[int]  # at its end, nearest first
+    opening_rows: int  # how many rows come before its first section line or total
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Page:
+    """One page's part of a `Document`, with spans in reading order and numbered from 0. Figures come last."""
+
+    number: int
+    size: tuple[float, float]
+    unread: bool
+    text: list[str]
+    box: Floats  # [spans, 4]
+    codes: Ints  # [spans, 7] kind, role, block, offset, table, row, column
+    edges: Ints  # [spans, Edge] without headings and titles, which may lie on other pages
+    frames: list[Frame]  # of each table
+    blocks: list[Block]  # outside tables
+
+
+def lay_out_page(spans: PageSpans) -> Page:
+    pieces: list[Piece] = []
+    tables: list[Table] = []
+    frames: list[Frame] = []
+    blocks: list[Block] = []
+    size = median(spans.size.tolist()) if len(spans) else 0.0
+    for panel in split_panels(lines_of(pieces_of(spans))):
+        for line in panel:
+            for piece in line:
+                piece.index = piece.block = len(pieces)
+                pieces.append(piece)
+        left, right = min(line[0].x0 for line in panel), max(line[-1].x1 for line in panel)
+        done = 0
+        for table in find_tables(panel):
+            blocks += read_prose(panel[done : table.lines.start], left, right, size)
+            frames.append(_frame(table, panel))
+            for piece in pieces[frames[-1].first : frames[-1].stop]:
+                piece.table = len(tables)
+            tables.append(table)
+            done = table.lines.stop
+        blocks += read_prose(panel[done:], left, right, size)
+    _mark_outer(blocks, pieces)
+
+    order = np.array([piece.source for piece in pieces], np.intp)
+    place = np.full(len(pieces) + 1, NONE, np.int32)
+    place[order] = np.arange(len(pieces))
+    edges = np.full((len(pieces), len(Edge)), NONE, np.int32)
+    edges[:, : Edge.ROW] = place[nearest_neighbours(spans.box, spans.line)[order]]
+    _link_rows(tables, edges)
+    codes = [(p.table == NONE, p.role, p.block, 0, p.table, p.row, p.column) for p in pieces]  # Kind.TEXT is 1
+    text = [piece.text for piece in pieces]
+    box = spans.box[order]
+
+    figures = list(_figures(pieces))
+    if figures:
+        hosts = [host.index for host, _, _ in figures]
+        text += [host.text[start:stop] for host, start, stop in figures]
+        codes += [(Kind.FIGURE, Role.INLINE, p.block, start, p.table, p.row, p.column) for p, start, _ in figures]
+        box = np.vstack([box, [spans.box_of(host.source, start, stop) for host, start, stop in figures]])
+        edges = np.vstack([edges, edges[hosts]])
+        edges[len(pieces) :, Edge.HOST] = hosts
+    box = spans.shown(box).astype(np.float32)
+    packed = np.array(codes, np.int32).reshape(-1, 7)
+    return Page(spans.number, (spans.width, spans.height), spans.unread, text, box, packed, edges, frames, blocks)
+
+
+def _figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int, int]]:
+    for piece in pieces:
+        if piece.sort is WORDS or piece.sort is BLANK:
+            for start, stop in find_figures(piece.text):
+                if stop - start < len(piece.text):
+                    yield piece, start, stop
+
+
+def _frame(table: Table, panel: list[Line]) -> Frame:
+    every = {id(heading): heading for stack in table.headings for heading in stack}.values()
+    return Frame(
+        first=panel[table.lines.start][0].index,
+        stop=panel[table.lines.stop - 1][-1].index + 1,
+        rows=len(table.rows),
+        columns=[(column.x0, column.x1) for column in table.columns],
+        headings=[[heading.pieces[0].block for heading in stack] for stack in table.headings],
+        shared=[h.pieces[0].block for h in every if h.last - h.first + 1 == len(table.columns)],
+        dated=[h.pieces[0].block for h in every if any(names_period(piece.text) for piece in h.pieces)],
+        corner=table.corner,
+        open_sections=table.open_sections,
+        opening_rows=next((n for n, row in enumerate(table.rows) if not row.filled), len(table.rows)),
+    )
+
+
+def outermost(sections: list[int]) -> tuple[int, int, int]:
+    """The targets of `SECTIONS`, from all the sections that a row is in."""
+    count = len(sections)
+    return sections[0] if count else NONE, sections[1] if count > 1 else NONE, sections[-1] if count > 2 else NONE
+
+
+def _link_rows(tables: list[Table], edges: Ints) -> None:
+    links, members, counts = [], [], []
+    for table in tables:
+        for row in table.rows:
+            worded = next((cell.block for cell in row.cells if cell.sort is WORDS), NONE)
+            label = row.block if row.filled else NONE
+            near = row.above, row.below, row.dated_above, row.dated_below, row.total
+            links.append((label, *outermost(row.sections), *near, worded))
+            members += [piece.index for piece in row.label + row.cells]
+            counts.append(len(row.label) + len(row.cells))
+    if links:
+        edges[np.array(members)[:, None], _ROW_EDGES] = np.repeat(np.array(links, np.int32), counts, axis=0)
+
+
+def _mark_outer(blocks: list[Block], pieces: list[Piece]) -> None:
+    """Mark the short blocks that open and close the page, among which the document finds its running heads."""
+    reached = 0
+    for block in blocks[:_OUTER_BLOCKS]:
+        if block.first != reached or not block.text:
+            break
+        block.outer, reached = True, block.stop
+    reached = len(pieces)
+    for block in blocks[:-4:-1]:
+        if block.stop != reached or not block.text:
+            break
+        block.outer, reached = True, block.first
