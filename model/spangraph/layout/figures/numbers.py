@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from spangraph.layout.figures.currencies import SIGN
 
-MINUS = "−–‐‑‒－△▲-"  # the hyphen comes last, so that this can end a character class
+MINUS = "−–‐‑‒－△▲\\-"  # for use in a character class
 _DASHES = "-−–—―‐‑‒─ー"
 # Groups of three apart by a space or an apostrophe, or else any run of digits, points and commas.
 DIGITS = r"\d{1,3}(?:[ \u00a0\u202f\u2009'’]\d{3})+(?:[.,]\d+)?(?![.,]?\d)|\d+(?:[.,]\d+)*|\.\d+"
