@@ -1,0 +1,3 @@
+from spangraph_server.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The HTTP edge. A route parses, calls one function and shapes the reply."""

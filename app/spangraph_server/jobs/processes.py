@@ -1,0 +1,164 @@
+"""Worker processes that share no queue or lock, so that killing one at any moment harms only its own call."""
+
+import os
+import pickle
+import queue
+import selectors
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import IO, Any, TypeVar, TypeVarTuple, cast
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+START_SECONDS = 600  # a model may have an encoder to download
+BULK_NICE = 5  # a third of a query's share of a core
+CHECK_SECONDS = 0.2
+
+# The child finds its modules where this process does. It never imports the parent's __main__.
+_START = """import sys; sys.path[:] = sys.argv[4:]
+from spangraph_server.jobs.child import main; main(*map(int, sys.argv[1:4]))"""
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false", "OMP_WAIT_POLICY": "PASSIVE"}
+
+
+class Crashed(Exception):
+    """The process ended during a call."""
+
+
+class TimedOut(Exception):
+    pass
+
+
+class Cancelled(Exception):
+    pass
+
+
+def never() -> bool:
+    return False
+
+
+@dataclass(frozen=True)
+class Recipe:
+    warm_up: Callable[[], None]  # picklable; runs first in each new process
+    nice: int = 0
+    memory: int = 0  # bytes; 0 for no limit
+
+
+class Child:
+    """One process, for one thread at a time. It starts when first needed, and again after it has ended."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._process: subprocess.Popen[bytes] | None = None
+        self.closed = False
+
+    def call(
+        self, function: Callable[..., T], arguments: tuple[Any, ...], seconds: int, cancelled: Callable[[], bool]
+    ) -> T:
+        if self.closed or cancelled():
+            raise Cancelled
+        if self._process is None or self._process.poll() is not None:
+            self._start()
+        return self._exchange(function, arguments, seconds, cancelled)
+
+    def _start(self) -> None:
+        self.stop()
+        facts = map(str, (os.getpid(), self._recipe.nice, self._recipe.memory))
+        self._process = subprocess.Popen(
+            [sys.executable, "-c", _START, *facts, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _ONE_THREAD,
+            process_group=0,  # Ctrl-C is for the parent, which then stops its children in good order
+        )
+        try:
+            self._exchange(self._recipe.warm_up, (), START_SECONDS, never)
+        except BaseException:
+            self.stop()
+            raise
+
+    def _exchange(
+        self, function: Callable[..., T], arguments: tuple[Any, ...], seconds: int, cancelled: Callable[[], bool]
+    ) -> T:
+        process = self._process
+        assert process and process.stdin and process.stdout
+        try:
+            pickle.dump((function, arguments, seconds), process.stdin)
+            process.stdin.flush()
+            self._wait(process.stdout, time.monotonic() + seconds, cancelled)
+            result, error = pickle.load(process.stdout)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            self.stop()
+            cause = signal.strsignal(-process.returncode) if process.returncode < 0 else process.returncode
+            raise (Cancelled() if self.closed else Crashed(f"ended unexpectedly ({cause})")) from None
+        except BaseException:
+            self.stop()
+            raise
+        if isinstance(error, MemoryError):
+            self.stop()
+        if error:
+            raise error
+        return cast(T, result)
+
+    def _wait(self, answers: IO[bytes], deadline: float, cancelled: Callable[[], bool]) -> None:
+        with selectors.DefaultSelector() as selector:
+            selector.register(answers, selectors.EVENT_READ)
+            while not selector.select(CHECK_SECONDS):
+                if self.closed or cancelled():
+                    raise Cancelled
+                if time.monotonic() > deadline:
+                    raise TimedOut
+
+    def stop(self) -> None:
+        if process := self._process:
+            self._process = None
+            process.kill()
+            with suppress(OSError), process:  # closes its pipes and collects it
+                pass
+
+
+class Pool:
+    def __init__(self, recipe: Recipe, size: int) -> None:
+        self.size = size
+        self._children = [Child(recipe) for _ in range(size)]
+        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()  # the last one used is warm
+        for child in self._children:
+            self._idle.put(child)
+
+    @property
+    def busy(self) -> int:
+        return self.size - self._idle.qsize()
+
+    def call(
+        self,
+        function: Callable[[*Arguments], T],
+        *arguments: *Arguments,
+        seconds: int,
+        cancelled: Callable[[], bool] = never,
+    ) -> T:
+        """Run a module's function in a free process. Its time starts when it gets one."""
+        child = self._idle.get()
+        try:
+            return child.call(function, arguments, seconds, cancelled)
+        finally:
+            self._idle.put(child)
+
+    def warm_up(self) -> None:
+        """Start every process now, side by side."""
+        with ThreadPoolExecutor(self.size) as threads:
+            for start in [threads.submit(self.call, os.getpid, seconds=START_SECONDS) for _ in range(self.size)]:
+                start.result()
+
+    def close(self) -> None:
+        """Calls under way and later ones raise `Cancelled`."""
+        for child in self._children:
+            child.closed = True
+        for child in [self._idle.get() for _ in self._children]:
+            child.stop()
+            self._idle.put(child)
