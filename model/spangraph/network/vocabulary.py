@@ -20,6 +20,7 @@ _MOST_PIECES = 8  # of one word; more is an address or a run of unspaced text
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff01-\uff0b\uff1a\uff1b])")
 _PART = re.compile(r"[^\W\d_]+|\d+|[%$&/]")
 _NOTE_MARK = re.compile(r"(?:\((?:\d{1,2}|[a-h])\),?)+$")
+_RAISED_MARK = re.compile("⁽.{0,3}?⁾|[⁰¹²³⁴-⁹⁽⁾]")
 _YEAR = re.compile(r"(?:fy|\d{1,2}[./-]\d{1,2}[./-])?((?:19|20)\d\d)(?:[./-]\d\d){0,2}")
 _QUARTER = re.compile(r"(?:q([1-4])|([1-4])[qt])(?:['’-]?(?:fy)?(?:20)?\d\d)?")
 _AMOUNT = re.compile(r"[^\w]*[\d.,]*\d[^\w]*")
@@ -101,7 +102,8 @@ class Vocabulary:
     def _word(self, printed: str) -> Word:
         folded = printed.lower()
         if not folded.isascii():
-            folded = "".join(c for c in unicodedata.normalize("NFKD", folded) if not unicodedata.combining(c))
+            decomposed = unicodedata.normalize("NFKD", _RAISED_MARK.sub("", folded))
+            folded = "".join(letter for letter in decomposed if not unicodedata.combining(letter))
         bare = _NOTE_MARK.sub("", folded[:60]).strip("()[],.:;*\"“”'’•–—-")
         sort, number = _classify(printed, bare)
         key = zlib.crc32(bare.encode(errors="replace"))
