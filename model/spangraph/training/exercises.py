@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from spangraph.columns import Ints, ranges
+from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Document, Kind, Role
+from spangraph.matching.arrays import join
 from spangraph.training.labels import Corpus, Links, Source
 
 _PARTNERS = 24  # other companies' filings that each filing is compared with
@@ -38,14 +39,6 @@ def paired(suite: str, a: int, b: int, left: Ints, right: Ints, pool: range | No
         yield Exercise(suite, a, b, questions[:, None], asked, right[order], pool=pool)
 
 
-def equal_keys(left: Ints, right: Ints) -> tuple[Ints, Ints]:
-    """Every pair of positions at which the two hold the same key, NONE aside."""
-    order = np.argsort(right, kind="stable")
-    keyed = np.flatnonzero(left != NONE)
-    start, stop = (np.searchsorted(right[order], left[keyed], side) for side in ("left", "right"))
-    return np.repeat(keyed, stop - start), order[ranges(start, stop)]
-
-
 def _linked(corpus: Corpus, links: Links) -> Iterator[Exercise]:
     if links.origin == "within":
         yield from paired("prose-to-table", links.a, links.b, links.left, links.right)
@@ -64,9 +57,10 @@ def _across_companies(corpus: Corpus, random: np.random.Generator) -> Iterator[E
         others = [b for b in tagged if corpus.sources[b].company != source.company]
         annual = source.document.period_months == 12
         alike = [b for b in others if (corpus.sources[b].document.period_months == 12) == annual] or others
-        asked = np.where(source.plain, source.item, NONE)
+        asked = np.flatnonzero(source.plain & (source.item != NONE))
         for b in random.permutation(alike)[:_PARTNERS].tolist():
-            yield from paired("cross-company", a, b, *equal_keys(asked, corpus.sources[b].item))
+            left, right = join(source.item[asked], corpus.sources[b].item)
+            yield from paired("cross-company", a, b, asked[left], right)
 
 
 def _analogies(index: int, document: Document, random: np.random.Generator) -> Iterator[Exercise]:
