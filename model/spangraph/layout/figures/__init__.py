@@ -1,13 +1,10 @@
 """What each figure means: its value, scale, unit and period."""
 
 import re
-from dataclasses import replace
 
-import numpy as np
-
-from spangraph.layout.document import Document, Role
 from spangraph.layout.figures.inline import find_figures
-from spangraph.layout.figures.numbers import is_figure, read_number, uses_decimal_comma
+from spangraph.layout.figures.interpretation import interpret
+from spangraph.layout.figures.numbers import is_figure, read_number
 
 __all__ = ["find_figures", "interpret", "is_figure", "is_year", "names_date", "names_period", "names_scale"]
 
@@ -39,15 +36,3 @@ def names_period(text: str) -> bool:
 def names_scale(text: str) -> bool:
     """Whether the text states the scale of other figures: "(in millions)", "Rs '000"."""
     return bool(_SCALE.search(text))
-
-
-def interpret(document: Document) -> Document:
-    """Fill in each figure's value, scale, unit and period, and the document's own period."""
-    numbers = {i: number for i, text in enumerate(document.text) if (number := read_number(text))}
-    decimal_comma = uses_decimal_comma(numbers.values())
-    value = np.full(len(document), np.nan)
-    roles = document.role.tolist()
-    for i, number in numbers.items():
-        if roles[i] not in (Role.HEADING, Role.MARGIN) and not (number.is_year and roles[i] != Role.BODY):
-            value[i] = number.value(decimal_comma)
-    return replace(document, value=value)

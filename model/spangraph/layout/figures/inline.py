@@ -4,7 +4,7 @@ import re
 
 from spangraph.layout.figures.currencies import SIGN
 from spangraph.layout.figures.numbers import DIGITS, MINUS, read_number
-from spangraph.layout.figures.words import MONTHS
+from spangraph.layout.figures.words import DOUBTFUL_MONTHS, MONTHS, vocabulary
 
 _DIGIT = re.compile(r"\d")
 _RUN = re.compile(rf"(?<![\d.,]\d)(?:(?<![\w.)%])|(?=\d))(?:{DIGITS})")
@@ -15,52 +15,12 @@ _WORD_AFTER = re.compile(r"(?:\.? (?:de |of )?|-)?([^\W\d_]+)")
 _JOINED = re.compile(r"[/:]\d|\([a-z]\)|[年月日期]|[-‑–][A-Z](?![a-z])")
 _CODE = re.compile(r"\d{1,4}[-‑]\d{1,4}[-‑]\d|(?:19|20)\d\d[-‑–]\d|\d{3}[-‑]\d{4}")
 _SUFFIXES = frozenset({"k", "m", "mm", "mn", "b", "bn", "x", "p", "pp", "bp", "bps", "million", "billion", "cr"})
-_REFERENCES = frozenset(
-    [
-        "note",
-        "notes",
-        "nota",
-        "notas",
-        "item",
-        "items",
-        "part",
-        "page",
-        "pages",
-        "section",
-        "sections",
-        "rule",
-        "form",
-        "level",
-        "levels",
-        "tier",
-        "topic",
-        "subtopic",
-        "asc",
-        "asu",
-        "ias",
-        "ifrs",
-        "sfas",
-        "no",
-        "nos",
-        "exhibit",
-        "schedule",
-        "table",
-        "figure",
-        "chapter",
-        "article",
-        "phase",
-        "series",
-        "class",
-        "stage",
-        "step",
-        "regulation",
-        "suite",
-        "fy",
-        "q",
-        "§",
-        "#",
-    ]
+_REFERENCES = vocabulary(
+    "note notes nota notas item items part page pages section sections rule form level levels tier topic subtopic "
+    "asc asu ias ifrs sfas no nos exhibit schedule table figure chapter article phase series class stage step "
+    "regulation suite fy q § #"
 )
+_MONTHS = MONTHS.keys() - DOUBTFUL_MONTHS
 
 
 def find_figures(text: str) -> list[tuple[int, int]]:
@@ -119,6 +79,6 @@ def _is_amount(text: str, start: int, stop: int) -> bool:
         return not "1900" < digits < "2100"
     if len(digits) <= 2:
         is_mark = after[:1] == ")" and (before[-1:] == "(" or start == 0)
-        is_day = word in MONTHS or bool(following and following[1].lower() in MONTHS)
+        is_day = word in _MONTHS or bool(following and following[1].lower() in _MONTHS)
         return not (is_mark or is_day or (start == 0 and after == ". "))
     return True

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from spangraph.layout.figures.currencies import SIGN
+from spangraph.layout.figures.words import RAISED
 
 MINUS = "−–‐‑‒－△▲\\-"  # for use in a character class
 _DASHES = "-−–—―‐‑‒─ー"
@@ -21,6 +22,7 @@ _FIGURE = re.compile(
 )
 _POINT_DECIMAL = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
+_NO_MARKS = str.maketrans("", "", RAISED)
 _GAPS = str.maketrans("", "", " '’")
 
 
@@ -30,6 +32,7 @@ class Number(NamedTuple):
     point: float | None  # if the point marks decimals
     comma: float | None  # if the comma does
     mark: str  # its currency sign, percent sign or the like
+    decimals: int  # digits after the decimal mark
     is_year: bool  # it could name a year
 
     def value(self, decimal_comma: bool) -> float:
@@ -44,14 +47,14 @@ def read_number(text: str) -> Number | None:
 
 @lru_cache(maxsize=1 << 16)
 def _read_number(text: str) -> Number | None:
-    text = (text if text.isascii() else unicodedata.normalize("NFKC", text)).strip()
+    text = (text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_NO_MARKS))).strip()
     found = _FIGURE.fullmatch(text)
     if not found:
         return None
     before, sign, digits, after, suffix = found.group("before", "sign", "digits", "after", "suffix")
     mark = sign or suffix or ""
     if digits is None:
-        return Number(0.0, 0.0, mark, False)
+        return Number(0.0, 0.0, mark, 0, False)
     negative = "(" in before or any(c in MINUS for c in before) or ")" in after or after.endswith("-")
     spaced, digits = digits, digits.translate(_GAPS)
     point = float(digits.replace(",", "")) if _POINT_DECIMAL.fullmatch(digits) else None
@@ -60,7 +63,12 @@ def _read_number(text: str) -> Number | None:
         return None
     if negative:
         point, comma = point and -point, comma and -comma
-    return Number(point, comma, mark, text == spaced and len(text) == 4 and text.isdigit() and "1900" < text < "2100")
+    decimals = len(digits) - 1 - last if (last := max(digits.rfind("."), digits.rfind(","))) >= 0 else 0
+    if decimals == 3 and (digits[last] == "," or digits.count(".") > 1):
+        decimals = 0
+    return Number(
+        point, comma, mark, decimals, text == spaced and len(text) == 4 and text.isdigit() and "1900" < text < "2100"
+    )
 
 
 def is_figure(text: str) -> bool:
