@@ -2,6 +2,7 @@ import pypdfium2
 import pytest
 
 from spangraph.samples import COMPANIES, sample_series, write_samples
+from tests.servers import spangraph
 
 
 @pytest.fixture(scope="module")
@@ -61,3 +62,11 @@ def test_each_company_gets_a_folder_whose_files_sort_by_date(tmp_path):
     paths = write_samples(tmp_path, issues=5)
     assert paths == sorted(tmp_path.glob("*/*.pdf"))
     assert paths[4] == tmp_path / "instruments" / "instruments-2025-q1.pdf"
+
+
+def test_the_command_lists_what_it_wrote_and_names_a_folder_it_cannot_use(tmp_path):
+    written = spangraph("samples", tmp_path / "new", "--issues", 1)
+    assert written.stdout.split() == sorted(map(str, tmp_path.glob("new/*/*.pdf"))) != []
+    refused = spangraph("samples", written.stdout.split()[0])
+    assert refused.returncode == 1
+    assert "Choose another folder" in refused.stderr

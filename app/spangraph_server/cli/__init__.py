@@ -11,6 +11,7 @@ from spangraph.errors import InputError
 # Each is a module of this package with a function `command`.
 COMMANDS = [
     "serve",
+    "samples",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
