@@ -1,5 +1,6 @@
 """Give cells their headings, which a table may take over from the one before it, on this page or the last."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -56,8 +57,21 @@ def link_tables(
                 kept = headings if len(headings) <= len(HEADINGS) else headings[:2] + headings[-2:]
                 stacks[number, : len(kept)] = kept
             edges[spans, Edge.HEADING : Edge.HEADING_4 + 1] = stacks[column[spans]]
+            edges[spans, Edge.SIDE_HEADING] = _side_headings(placed)[column[spans]]
             edges[spans, Edge.CORNER] = placed.corner
             earlier = placed
+
+
+def _side_headings(placed: _Placed) -> Ints:
+    """ "Level 1" beside "Fair value at June 30, 2023" is at that date too. Labels, at NONE, get the last entry."""
+    own = [next((heading for heading in stack if heading in placed.dated), NONE) for stack in placed.headings]
+    dated = [number for number, heading in enumerate(own) if heading != NONE]
+    side = np.full(len(own) + 1, NONE, np.int32)
+    for number, heading in enumerate(own) if dated else ():
+        if heading == NONE:
+            at = bisect_left(dated, number)  # a date closes its group of columns, unless it opens the table
+            side[number] = own[dated[at - 1 if at == len(dated) or dated[0] == 0 else at]]
+    return side
 
 
 def _place(frame: Frame, page: int, start: int) -> _Placed:

@@ -63,6 +63,7 @@ class Edge(IntEnum):
     TOP_SECTION = 23  # the outermost section, where there are more than two
     TOTAL = 24  # the label of the total that closes the row's group
     CHAPTER = 25  # the nearest numbered heading, such as "Note 7. Debt", however many headings lie between
+    SIDE_HEADING = 26  # for a column whose own headings give no date, the nearest heading beside it that does
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import pairwise
 
-from spangraph.layout.pieces import MARK, WORDS, Line, Piece
+from spangraph.layout.pieces import MARK, WORDS, YEAR, Line, Piece
 
 
 @dataclass(slots=True)
@@ -13,7 +13,7 @@ class Column:
     x1: float
     left: float = 0.0  # how far its cells could reach, short of the next column's text
     right: float = 0.0
-    words: int = 0  # how many more of its cells are words than figures
+    words: int = 0  # how many more of its cells are words or years than figures
 
 
 def find_columns(rows: list[Line]) -> list[Column]:
@@ -24,8 +24,9 @@ def find_columns(rows: list[Line]) -> list[Column]:
     columns: list[Column] = []
     ends: list[float] = []
     placed: list[tuple[Piece, Column]] = []
-    for row in sorted(rows, key=len, reverse=True):
+    for number, row in enumerate(sorted(rows, key=len, reverse=True)):
         for cell in row:
+            cell.row = number
             if cell.sort is MARK:
                 continue
             x0, x1 = cell.x0, cell.x1
@@ -38,7 +39,7 @@ def find_columns(rows: list[Line]) -> list[Column]:
             elif x0 < columns[at].x0 or x1 > ends[at]:
                 columns[at].x0 = min(columns[at].x0, x0)
                 columns[at].x1 = ends[at] = max(ends[at], x1)
-            columns[at].words += 1 if cell.sort is WORDS else -1
+            columns[at].words += 1 if cell.sort is WORDS or cell.sort is YEAR else -1
             placed.append((cell, columns[at]))
     numbers = _merge_strays(columns, placed)
     for cell, column in placed:

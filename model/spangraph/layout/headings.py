@@ -31,6 +31,7 @@ class Heading:
 
 def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Heading]]:
     """Each column's headings, nearest first. Lines over the same columns are one wrapped heading."""
+    lines = _periods_first(lines)
     stacks: list[list[Heading]] = [[] for _ in columns]
     wording = [""] * len(columns)
     anchors = [[_nearest(piece, columns) for piece in line] for line in lines]
@@ -44,6 +45,8 @@ def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Headin
     for line, ats in zip(reversed(lines), reversed(anchors), strict=True):
         if ats == list(range(len(columns))):
             ranges: list[tuple[int, int] | None] = [(at, at) for at in ats]
+        elif len(lines) == len(line) == 1 and (names_period(line[0].text) or not _fits(line[0], columns[ats[0]])):
+            ranges = [(0, len(columns) - 1)]
         else:
             ranges = _share_out(line, ats, columns, stacks, wording, awaited)
         for piece, covered in zip(line, ranges, strict=True):
@@ -52,7 +55,7 @@ def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Headin
                 continue
             first, last = covered
             below = stacks[first][-1] if stacks[first] else None
-            if below and (below.first, below.last) == covered:
+            if below and (below.first, below.last) == covered and (first == last or not is_aside(piece.text)):
                 below.pieces.append(piece)
             else:
                 headings.append(Heading(first, last, [piece]))
@@ -65,6 +68,18 @@ def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Headin
     for heading in headings:
         join(heading.pieces, Role.HEADING)
     return stacks
+
+
+def _periods_first(lines: list[Line]) -> list[Line]:
+    """A few periods or remarks under a fuller line of headings span it, just as they would from above."""
+    count = len(lines)
+    while count > 1 and 2 * len(lines[count - 1]) <= max(map(len, lines[: count - 1])):
+        if not all(
+            is_aside(piece.text) or (names_period(piece.text) and len(piece.text) > 9) for piece in lines[count - 1]
+        ):
+            break
+        count -= 1
+    return lines[count:] + lines[:count]
 
 
 def is_aside(text: str) -> bool:

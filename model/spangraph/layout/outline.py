@@ -46,7 +46,7 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
     """Give every span its titles, and every table its caption. Spans are in reading order, so each has the last."""
     stack: list[_Title] = []
     subtitle = caption = NONE
-    introduces = adjacent = False
+    introduces = adjacent = fresh = False
     firsts, links = [0], [(NONE,) * len(_OUTLINE)]
 
     def note(first: int, caption: int = NONE) -> None:
@@ -61,7 +61,7 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
             first = start + part.first
             if not isinstance(part, Block):
                 note(first, caption)
-                adjacent = introduces = False
+                adjacent = introduces = fresh = False
             elif part.first in margin:
                 role[first : start + part.stop] = Role.MARGIN
                 firsts.append(first)
@@ -69,20 +69,20 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
                 continue
             elif part.subtitle:
                 note(first)
-                subtitle = first
+                subtitle, fresh = first, True
             elif part.role == Role.TITLE:
                 # Of two titles in a row the first heads the second, unless it is the less prominent.
                 while stack and _closes(part, stack[-1], adjacent):
                     stack.pop()
                 if adjacent and stack and stack[-1].rank == part.rank:
                     stack[-1].rank += (1,)
-                subtitle = subtitle if adjacent else NONE
+                subtitle = subtitle if fresh else NONE
                 note(first)
                 stack.append(_Title(first, part.rank, part.chapter))
                 caption, adjacent = caption if introduces else NONE, True
             else:
                 note(first)
-                adjacent = False
+                adjacent = fresh = False
                 if part.introduces or not part.footnote:
                     caption, introduces, subtitle = first, part.introduces, NONE
             if top == NONE:

@@ -8,13 +8,14 @@ import numpy as np
 
 from spangraph.columns import Floats, Ints
 from spangraph.layout.document import NONE, Edge, Kind, Role
-from spangraph.layout.figures import find_figures, names_period
+from spangraph.layout.figures import find_figures
 from spangraph.layout.graph import nearest_neighbours
 from spangraph.layout.panels import split_panels
-from spangraph.layout.pieces import BLANK, WORDS, Line, Piece, lines_of, pieces_of
+from spangraph.layout.pieces import BLANK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
 from spangraph.layout.prose import Block, read_prose
 from spangraph.layout.spans import PageSpans
 from spangraph.layout.tables import Table, find_tables
+from spangraph.layout.wording import names_day
 
 HEADINGS = [Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4]
 SECTIONS = [Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION]
@@ -34,7 +35,7 @@ class Frame:
     columns: list[tuple[float, float]]  # x0 and x1
     headings: list[list[int]]  # of each column, nearest first
     shared: list[int]  # the headings that stand over every column
-    dated: list[int]  # the headings that name a period
+    dated: list[int]  # the headings that name a day, as "June 30," does and "2023" does not
     corner: int
     open_sections: list[int]  # at its end, nearest first
     opening_rows: int  # how many rows come before its first section line or total
@@ -118,7 +119,7 @@ def _frame(table: Table, panel: list[Line]) -> Frame:
         columns=[(column.x0, column.x1) for column in table.columns],
         headings=[[heading.pieces[0].block for heading in stack] for stack in table.headings],
         shared=[h.pieces[0].block for h in every if h.last - h.first + 1 == len(table.columns)],
-        dated=[h.pieces[0].block for h in every if any(names_period(piece.text) for piece in h.pieces)],
+        dated=[h.pieces[0].block for h in every if names_day(" ".join([p.text for p in h.pieces[::-1]]))],
         corner=table.corner,
         open_sections=table.open_sections,
         opening_rows=next((n for n, row in enumerate(table.rows) if not row.filled), len(table.rows)),
@@ -133,9 +134,12 @@ def outermost(sections: list[int]) -> tuple[int, int, int]:
 
 def _link_rows(tables: list[Table], edges: Ints) -> None:
     links, members, counts = [], [], []
+    later: list[tuple[Piece, Line]] = []
     for table in tables:
         for row in table.rows:
-            worded = next((cell.block for cell in row.cells if cell.sort is WORDS), NONE)
+            naming = [cell for cell in row.cells if _names_row(cell, table)]
+            worded = naming[0].block if naming else NONE
+            later += [(cell, row.cells) for cell in naming if cell.column > naming[0].column]
             label = row.block if row.filled else NONE
             near = row.above, row.below, row.dated_above, row.dated_below, row.total
             links.append((label, *outermost(row.sections), *near, worded))
@@ -143,6 +147,13 @@ def _link_rows(tables: list[Table], edges: Ints) -> None:
             counts.append(len(row.label) + len(row.cells))
     if links:
         edges[np.array(members)[:, None], _ROW_EDGES] = np.repeat(np.array(links, np.int32), counts, axis=0)
+    for name, cells in later:
+        edges[[cell.index for cell in cells if cell.column >= name.column], Edge.ROW_2] = name.block
+
+
+def _names_row(cell: Piece, table: Table) -> bool:
+    """Whether a cell helps to name its row, as words or a year of maturity do."""
+    return cell.sort is WORDS or (cell.sort is YEAR and table.columns[cell.column].words > 0)
 
 
 def _mark_outer(blocks: list[Block], pieces: list[Piece]) -> None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
+from spangraph.layout.figures import names_date
 from spangraph.layout.pieces import MARK, NUMBER, WORDS, Line, Piece, lines_of
 
 _LEAST_LINES = 3  # that start at a gutter
@@ -104,7 +105,8 @@ def _is_two_panels(lines: list[Line], gutter: float) -> bool:
     rights = [right for _, right in halves if _opens(right, gutter)]
     left_rows = [left for left in lefts if _has_figures(left)]
     labels = [right[0].text for right in rights if _has_figures(right)]
-    right_is_table = len(labels) >= _LEAST_LINES and len(set(labels)) > 0.8 * len(labels)
+    names = {label for label in labels if len(label) > 4 and label[0].isalpha() and not names_date(label[:18])}
+    right_is_table = len(names) >= max(_LEAST_LINES, 0.7 * len(labels))
     if _is_prose([left[-1] for left in lefts if len(left) <= 2 and left[-1].x1 > gutter - 7 * left[-1].size]):
         return True
     right_is_prose = _is_prose([right[-1] for right in rights if len(right) <= 2])

@@ -7,7 +7,7 @@ from functools import lru_cache
 from operator import attrgetter
 
 from spangraph.layout.document import NONE, Role
-from spangraph.layout.figures import is_figure, is_year
+from spangraph.layout.figures import is_figure, is_year, names_date
 from spangraph.layout.spans import PageSpans
 
 
@@ -17,24 +17,23 @@ class Sort(IntEnum):
     WORDS = 0
     NUMBER = 1
     YEAR = 2  # four digits that could be either a heading or an amount
-    BLANK = 3  # stands in a figure's place: "N/A", "n.m.", "*"
+    BLANK = 3  # stands in a figure's place: "N/A", "*", ">100", "1.5 to 2.5"
     MARK = 4  # a detached sign, a bullet or a footnote mark
 
 
 WORDS, NUMBER, YEAR, BLANK, MARK = Sort
 
-_BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+|[<>≤≥~] ?\(?[+-]?[\d.,]+ ?%?)\)? ?%?", re.I)
+_BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
 _MARK = re.compile(r"[\W_]{1,3}|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
-_RANGE = re.compile(r"[$€£(]* ?[\d.,]+[ %)]*(?:[-–—]|to) ?[$€£(]* ?[\d.,]+[ %)]*|[$€£(]* ?[\d.,]+[ %)]*(?: ?\(\w\))+")
-_YEARS = re.compile(r"(?:19|20)\d\d\b")
+_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\))*")
 
 
 @lru_cache(maxsize=1 << 14)
 def _sort_of(text: str) -> Sort:
     if is_figure(text):
         return YEAR if is_year(text) else WORDS if _THOUSANDS.fullmatch(text) else NUMBER
-    if _BLANK.fullmatch(text) or (_RANGE.fullmatch(text) and not _YEARS.match(text)):
+    if _BLANK.fullmatch(text) or (_FIGURES.fullmatch(text) and not names_date(text)):
         return BLANK
     return MARK if _MARK.fullmatch(text) else WORDS
 

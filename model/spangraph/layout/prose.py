@@ -135,6 +135,6 @@ def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, righ
         return not (ends_sentence(text) and text.count(" ") > 9) and not (
             text.endswith(":") and _INTRODUCES.search(text)
         )
-    if lines > 1 or ends_sentence(text) or is_unfinished(text) or x1 > right - 2 * size and x1 - x0 > 20 * size:
+    if lines > 1 or ends_sentence(text) or is_unfinished(text) or (x1 > right - 2 * size and x1 - x0 > 20 * size):
         return False
-    return text.count(" ") < (4 if text.endswith(":") else 14) and not _INTRODUCES.search(text)
+    return text.count(" ") < (6 if text.endswith(":") else 14) and not _INTRODUCES.search(text)

@@ -73,7 +73,14 @@ def _continues(row: Row, line: Row, following: Row | None, limit: float, pitch: 
         return False
     tight = first.y - last.y < 0.86 * pitch
     if row.filled:
-        return (tight or first.text[0] == "(") and not first.text.endswith(":")
+        starts = following is not None and bool(following.label) and is_continuation(following.label[0].text)
+        above = row.cells[0].y < row.label[0].bottom  # figures on a label's last line end it
+        return (
+            above
+            and (tight or first.text[0] == "(")
+            and not first.text.endswith(":")
+            and not (starts and following.filled)
+        )
     word = len(first.text.split(" ", 1)[0]) + 1
     full = last.x1 + (first.x1 - first.x0) * word / len(first.text) > limit and last.x1 - last.x0 > 9 * last.size
     return tight or (full and first.y - last.y < 0.97 * pitch) or (first.text[0] == "(" and first.text[-1] == ")")
@@ -94,6 +101,7 @@ def link_rows(rows: list[Row]) -> list[int]:
     labelled = [row for row in rows if row.label]
     stack = _nest(rows, labelled)
     filled = [row for row in labelled if row.filled]
+    bold = 2 * sum(row.label[0].bold for row in filled) > len(filled)
     above = dated = NONE
     dates = [bool(row.label) and names_date(row.text) for row in rows]
     for row, is_dated in zip(rows, dates, strict=True):
@@ -107,7 +115,7 @@ def link_rows(rows: list[Row]) -> list[int]:
         if row.label and row.filled:
             below = row.block
             dated = row.block if is_dated else dated
-            total = row.block if is_total(row.text) else total
+            total = row.block if is_total(row.text) or (row.label[0].bold and not bold) else total
         elif row.filled:
             total = NONE
     return [section.row.block for section in reversed(stack)] if filled else []
@@ -154,7 +162,7 @@ def _nest(rows: list[Row], labelled: list[Row]) -> list[_Open]:
         row.sections = [section.row.block for section in reversed(stack)]
         if total:
             for depth in range(len(stack) - 1, -1, -1):
-                if _sums(row, stack[depth].row):
+                if not stack[depth].indents and _sums(row, stack[depth].row):
                     del stack[depth:]
                     break
         elif not row.filled or _heads(later, indent + slack):
@@ -170,6 +178,6 @@ def _heads(later: list[Row], indent: float) -> bool:
 
 def _sums(total: Row, section: Row) -> bool:
     """Whether a total closes a section: it repeats the section's words, or has none of its own."""
-    own = set(_WORD.findall(total.text.lower())) - {"total", "subtotal"}
+    own = set(_WORD.findall(total.text.lower())) - {"total"}
     theirs = set(_WORD.findall(section.text.lower()))
     return not names_period(section.text) and (not own or 2 * len(own & theirs) > min(len(own), len(theirs)))

@@ -2,6 +2,9 @@
 
 import re
 
+from spangraph.layout.figures import names_date
+
+_YEAR = re.compile(r"(?<![/.])\b(?:19|20)\d\d\b")
 _UNFINISHED = re.compile(
     r"(?:[,&/(\-–—]|\b(?:and|or|of|the|to|for|from|in|on|at|by|with|as|a|an|per|before|after|under|including|excluding"
     r"|attributable|de|da|do|dos|das|del|des|du|e|y|et|en|la|le|les|und|der|die|von|aus|für|och|av|og|van|di))$",
@@ -11,6 +14,7 @@ _TOTAL = re.compile(
     r"(?:sub-? ?)?tota(?:l|al|le)\b|summe|gesamt|summa|net cash\b|.*(?:\btotal|合計|合计|小計|計)$", re.I
 )
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{1,4})[.)]*")
+_ANNOUNCES = re.compile(r"following tables?\b|\btables? (?:below|above|present|show|summar|set|provid)")
 _LISTED = re.compile(r"(?:[•▪●◦■·*†‡]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\) )")
 
 
@@ -22,6 +26,10 @@ def is_unfinished(text: str) -> bool:
 def is_continuation(text: str) -> bool:
     """Whether a line starts as no label or sentence does, in lower case. "iPhone" and "a) Wages" start afresh."""
     return text[:1].islower() and text[1:2] not in ").ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+def names_day(text: str) -> bool:
+    return names_date(_YEAR.sub("", text))
 
 
 def is_total(text: str) -> bool:
@@ -42,3 +50,8 @@ def ends_sentence(text: str) -> bool:
     return text.endswith((".", ".”", ".)", '."', "。", ";")) and not text.endswith(
         ("Inc.", "U.S.", "Co.", "Corp.", "Ltd.")
     )
+
+
+def announces_table(text: str) -> bool:
+    """Whether a line says that a table follows. A section line may end in "the following:" too, so that is not it."""
+    return ("table" in text and bool(_ANNOUNCES.search(text))) or "as follows" in text or text.startswith("The follow")

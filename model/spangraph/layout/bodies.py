@@ -1,0 +1,114 @@
+"""Which lines are rows of figures, and which rows make up one table's body."""
+
+import re
+from collections.abc import Iterator
+
+from spangraph.layout.document import NONE
+from spangraph.layout.figures import names_period
+from spangraph.layout.pieces import BLANK, MARK, NUMBER, WORDS, YEAR, Line, Piece, step
+from spangraph.layout.rows import Row
+from spangraph.layout.wording import announces_table, ends_sentence, is_enumerator, is_listed
+
+MOST_SECTION_LINES = 7  # between two rows of figures
+_FOOTNOTE = re.compile(r"\(\d\)")
+
+
+def find_rows(lines: list[Line]) -> list[Row | None]:
+    """Each line as a label and its cells, or None if it holds no figures or is a line of headings."""
+    margin = min(line[0].x0 for line in lines)
+    rows = [_as_row(line, margin) for line in lines]
+    for outer, inner in ((0, 1), (-1, -2)) if len(lines) > 1 else ():
+        if rows[outer] and _is_page_number(lines[outer], lines[inner]):
+            rows[outer] = None
+    return rows
+
+
+def _is_page_number(line: Line, neighbour: Line) -> bool:
+    """Whether the first or last line stands apart and has one small whole number, perhaps beside a running head."""
+    figures = [piece.text for piece in line if piece.sort is NUMBER]
+    return len(figures) == 1 and len(figures[0]) < 4 and figures[0].isdigit() and abs(step(neighbour[0], line[0])) > 2.2
+
+
+def _as_row(line: Line, margin: float) -> Row | None:
+    if len(line) == 1:
+        return Row([], line[:], True) if line[0].sort is NUMBER else None
+    start = 0
+    while start + 1 < len(line) and line[start + 1].sort is WORDS and _leads_in(line[start], line[start + 1]):
+        start += 1
+    first = line[start]
+    # At the margin even a number names its row, as a bond's rate or a range of prices does.
+    labelled = (
+        first.sort is WORDS or first.sort is YEAR or (first.sort is not MARK and first.x0 < margin + 2 * first.size)
+    )
+    cut = start + labelled
+    sorts = [piece.sort for piece in line[cut:]]
+    numbers, years = sorts.count(NUMBER), sorts.count(YEAR)
+    if years and years >= numbers and (years > 1 or not numbers or (first.sort is YEAR and WORDS in sorts)):
+        return None
+    if not numbers and (BLANK not in sorts or WORDS in sorts):
+        return None
+    if sorts.count(WORDS) > numbers and all(_FOOTNOTE.fullmatch(p.text) for p in line[cut:] if p.sort is NUMBER):
+        return None
+    return Row(line[:cut], line[cut:], True)
+
+
+def _leads_in(piece: Piece, following: Piece) -> bool:
+    """Whether a piece is the bullet or number of the words that follow it."""
+    return (piece.sort is MARK or is_enumerator(piece.text)) and following.x0 - piece.x1 < 5 * piece.size
+
+
+def first_figure(row: Row) -> Piece:
+    for cell in row.cells:
+        if cell.sort is NUMBER or cell.sort is BLANK:
+            return cell
+    return row.cells[-1]
+
+
+def find_bodies(lines: list[Line], rows: list[Row | None]) -> Iterator[range]:
+    """Runs of rows with nothing between them but section lines and wrapped lines."""
+    start, last, edge = NONE, NONE, 0.0
+    for number, row in enumerate(rows):
+        if row is None:
+            continue
+        x0 = first_figure(row).x0
+        if start != NONE and _is_one_body(lines, last, number, min(edge, x0)):
+            last, edge = number, min(edge, x0)
+            continue
+        if start != NONE:
+            yield range(start, last + 1)
+        start, last, edge = number, number, x0
+    if start != NONE:
+        yield range(start, last + 1)
+
+
+def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool:
+    """Whether two rows are of one table, whose figures start at `edge`."""
+    above, below = lines[upper], lines[lower]
+    if lower - upper > MOST_SECTION_LINES + 1:
+        return False
+    if any(step(lines[n][0], lines[n + 1][0]) > 4.5 for n in range(upper, lower)):
+        return False
+    if len(below) == 1 and step(lines[lower - 1][0], below[0]) > 2 and not any(map(below[0].overlaps, above)):
+        return False
+    if lower == upper + 1:
+        return True
+    size = above[0].size
+    margin = min(above[0].x0, below[0].x0, edge - 8 * size)
+    worded = [piece for piece in above[1:] + below[1:] if piece.sort is WORDS and piece.x0 > margin + 4 * size]
+    last_figure = max((piece.x1 for piece in above + below if piece.sort is NUMBER), default=edge)
+    long = 0
+    for line in lines[upper + 1 : lower]:
+        for piece in line:
+            if piece.x1 <= edge or (piece.sort is MARK and len(line) == 1):
+                continue
+            if piece.x0 > margin + 6 * piece.size:  # a heading, unless it is a line of a wrapped cell
+                beside = min(step(above[0], piece), step(piece, below[0])) < 0.8
+                outside = piece.x0 > last_figure and not names_period(piece.text)
+                if not (beside or outside or piece.sort is BLANK or any(map(piece.overlaps, worded))):
+                    return False
+                continue
+            long += 1
+            text = piece.text
+            if long > 2 or ends_sentence(text) or announces_table(text) or is_listed(text) or line[0].sort is not WORDS:
+                return False
+    return True
