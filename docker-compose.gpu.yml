@@ -1,0 +1,18 @@
+# Embeds and trains on an NVIDIA GPU. The host needs the NVIDIA Container Toolkit.
+x-gpu: &gpu
+  build:
+    context: .
+    args: {TORCH: cu130}
+  deploy:
+    resources:
+      reservations:
+        devices:
+          - {driver: nvidia, count: 1, capabilities: [gpu]}
+
+services:
+  embed:
+    <<: *gpu
+    image: spangraph-embed:cuda
+  train:
+    <<: *gpu
+    image: spangraph-train:cuda
