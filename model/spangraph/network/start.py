@@ -19,13 +19,13 @@ TOKEN_SOURCE = "sentence-transformers/all-MiniLM-L6-v2"
 
 # Each head starts on some edges of a cell and some windows of a figure in prose, with so much say in the vector.
 _HEADS: list[tuple[list[int], list[int], float]] = [
-    ([Edge.ROW], [Window.NEAR_BEFORE], 1.0),
+    ([Edge.ROW, Edge.ROW_2], [Window.NEAR_BEFORE], 1.0),
     ([Edge.HEADING], [Window.NEAR_AFTER], 0.6),
-    ([Edge.SECTION, Edge.PARENT_SECTION], [Window.SUBJECT], 0.5),
+    ([Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION], [Window.SUBJECT], 0.5),
     ([Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4], [Window.FAR_BEFORE, Edge.HEADING], 0.4),
     ([Edge.TITLE, Edge.CAPTION, Edge.PARENT_TITLE], [Edge.TITLE, Edge.PARENT_TITLE, Window.LAST_SENTENCE], 0.3),
     ([Edge.ROW_ABOVE, Edge.ROW_BELOW], [Window.WORDS_BEFORE, Window.WORDS_AFTER], 0.3),
-    ([WHOLE, Edge.CAPTION], [WHOLE, Window.FAR_AFTER], 0.3),
+    ([WHOLE, Edge.TOTAL, Edge.CHAPTER], [WHOLE, Edge.CHAPTER, Window.FAR_AFTER], 0.3),
     ([Edge.ROW, Edge.DATED_ABOVE, Edge.DATED_BELOW, Edge.CORNER], [Edge.HOST, Edge.ROW], 0.2),
 ]
 
