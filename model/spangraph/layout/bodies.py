@@ -9,14 +9,14 @@ from spangraph.layout.pieces import BLANK, MARK, NUMBER, WORDS, YEAR, Line, Piec
 from spangraph.layout.rows import Row
 from spangraph.layout.wording import announces_table, ends_sentence, is_enumerator, is_listed
 
-MOST_SECTION_LINES = 7  # between two rows of figures
+_MOST_LINES_BETWEEN = 16  # two rows; the label of a class of shares can be a paragraph
 _FOOTNOTE = re.compile(r"\(\d\)")
 
 
-def find_rows(lines: list[Line]) -> list[Row | None]:
+def find_rows(lines: list[Line], within: range) -> list[Row | None]:
     """Each line as a label and its cells, or None if it holds no figures or is a line of headings."""
     margin = min(line[0].x0 for line in lines)
-    rows = [_as_row(line, margin) for line in lines]
+    rows = [_as_row(line, margin) if number in within else None for number, line in enumerate(lines)]
     for outer, inner in ((0, 1), (-1, -2)) if len(lines) > 1 else ():
         if rows[outer] and _is_page_number(lines[outer], lines[inner]):
             rows[outer] = None
@@ -38,7 +38,7 @@ def _as_row(line: Line, margin: float) -> Row | None:
     first = line[start]
     # At the margin even a number names its row, as a bond's rate or a range of prices does.
     labelled = (
-        first.sort is WORDS or first.sort is YEAR or (first.sort is not MARK and first.x0 < margin + 2 * first.size)
+        first.sort is WORDS or first.sort is YEAR or (first.sort is not MARK and first.x0 < margin + 4 * first.size)
     )
     cut = start + labelled
     sorts = [piece.sort for piece in line[cut:]]
@@ -84,7 +84,7 @@ def find_bodies(lines: list[Line], rows: list[Row | None]) -> Iterator[range]:
 def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool:
     """Whether two rows are of one table, whose figures start at `edge`."""
     above, below = lines[upper], lines[lower]
-    if lower - upper > MOST_SECTION_LINES + 1:
+    if lower - upper > _MOST_LINES_BETWEEN + 1:
         return False
     if any(step(lines[n][0], lines[n + 1][0]) > 4.5 for n in range(upper, lower)):
         return False

@@ -44,7 +44,7 @@ def find_columns(rows: list[Line]) -> list[Column]:
     numbers = _merge_strays(columns, placed)
     for cell, column in placed:
         cell.column = numbers[id(column)]
-    _set_reach(columns, rows[0][0].size)
+    set_reach(columns, rows[0][0].size)
     return columns
 
 
@@ -69,7 +69,7 @@ def _merge_strays(columns: list[Column], placed: list[tuple[Piece, Column]]) -> 
     return numbers
 
 
-def _set_reach(columns: list[Column], size: float) -> None:
+def set_reach(columns: list[Column], size: float) -> None:
     if not columns:
         return
     for before, after in pairwise(columns):

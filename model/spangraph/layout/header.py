@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from spangraph.layout.bodies import MOST_SECTION_LINES
 from spangraph.layout.figures import names_period
 from spangraph.layout.grid import Column
 from spangraph.layout.headings import is_aside
@@ -11,6 +10,7 @@ from spangraph.layout.rows import Row
 from spangraph.layout.wording import announces_table, ends_sentence, is_continuation, is_unfinished
 
 _MOST_HEADING_LINES = 14
+_MOST_SECTION_LINES = 7  # between the headings and the first figures
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +19,7 @@ class Zones:
 
     margin: float
     columns: list[Column]
+    size: float  # of its figures
 
     def is_label(self, piece: Piece) -> bool:
         first = self.columns[0]
@@ -33,7 +34,7 @@ class Zones:
     def is_prose(self, line: Line) -> bool:
         """Whether a line is a sentence, or runs from the labels' side right across a column."""
         piece, first = line[-1], self.columns[0]
-        if announces_table(piece.text):
+        if announces_table(piece.text) or (len(line) == 1 and piece.text.count(" ") > 7 and ends_sentence(piece.text)):
             return True
         if self.is_label(piece):
             return ends_sentence(piece.text) or piece.x1 > first.x1
@@ -43,7 +44,9 @@ class Zones:
     def is_title(self, lines: list[Line], number: int) -> bool:
         """Whether a line is centred on the whole table and set off from the headings, or set much larger than they."""
         piece, below, first, last = lines[number][0], lines[number + 1][-1], self.columns[0], self.columns[-1]
-        if piece.size > 1.3 * below.size and not any(names_period(other.text) for other in lines[number]):
+        if piece.size > 1.3 * max(below.size, self.size) and not any(
+            names_period(other.text) for other in lines[number]
+        ):
             return True
         if len(lines[number]) > 1:
             return False
@@ -69,7 +72,7 @@ class Zones:
 def find_header(lines: list[Line], body: int, ceiling: int, zones: Zones) -> tuple[int, int]:
     """Where the headings start, and where the rows do: section lines may lie between the headings and the figures."""
     start = body
-    while start > ceiling and body - start < MOST_SECTION_LINES:
+    while start > ceiling and body - start < _MOST_SECTION_LINES:
         line = lines[start - 1]
         text = line[-1].text
         if step(line[0], lines[start][0]) > 4.5 or announces_table(text):

@@ -124,7 +124,7 @@ def _share_out(
 ) -> list[tuple[int, int] | None]:
     """Give each heading of a line a range of columns, with the least cost for the whole line."""
     count = len(columns)
-    repeats = Counter(wording)
+    repeats, texts = Counter(wording), Counter(piece.text for piece in line)
     # inside[i] says that a lower heading runs across the left edge of column i.
     inside = [
         bool(stack) and stack[-1].first < at and not is_aside(stack[-1].pieces[0].text)
@@ -139,6 +139,7 @@ def _share_out(
             gain = _NAMES_PERIOD
         else:
             gain = -_WRAPS if _fits(piece, columns[anchor]) else _SPANS
+        tells = _TELLS_APART if texts[piece.text] == 1 or gain > 0 else 0.0  # a repeated word tells nothing apart
         free, path = min(best.items(), key=lambda item: item[1][0])
         following: dict[int, Path] = {free: (path[0] + _OVER_NOTHING, None, path)}
         for first in range(lowest, anchor + 1):
@@ -152,9 +153,9 @@ def _share_out(
                     own = last in awaited and last != anchor and not is_aside(piece.text)
                     gained += -1.0 if own else _TELLS_APART
                 elif words in seen:
-                    gained += gain if len(line) == 1 else -_WRAPS
+                    gained += gain if len(line) == 1 else -_TELLS_APART
                 else:
-                    gained += _TELLS_APART + max(gain, 0) if repeats[words] > 1 else gain
+                    gained += tells + max(gain, 0) if repeats[words] > 1 and tells else gain
                 seen.add(words)
                 if last >= anchor:
                     cost = before[0] - gained + _CUTS_GROUP * (inside[first] + inside[last + 1])

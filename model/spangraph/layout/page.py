@@ -7,6 +7,7 @@ from statistics import median
 import numpy as np
 
 from spangraph.columns import Floats, Ints
+from spangraph.layout.charts import find_charts
 from spangraph.layout.document import NONE, Edge, Kind, Role
 from spangraph.layout.figures import find_figures
 from spangraph.layout.graph import nearest_neighbours
@@ -15,6 +16,7 @@ from spangraph.layout.pieces import BLANK, WORDS, YEAR, Line, Piece, lines_of, p
 from spangraph.layout.prose import Block, read_prose
 from spangraph.layout.spans import PageSpans
 from spangraph.layout.tables import Table, find_tables
+from spangraph.layout.worded import find_worded_tables
 from spangraph.layout.wording import names_day
 
 HEADINGS = [Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4]
@@ -69,7 +71,7 @@ def lay_out_page(spans: PageSpans) -> Page:
                 pieces.append(piece)
         left, right = min(line[0].x0 for line in panel), max(line[-1].x1 for line in panel)
         done = 0
-        for table in find_tables(panel):
+        for table in _find_all_tables(panel):
             blocks += read_prose(panel[done : table.lines.start], left, right, size)
             frames.append(_frame(table, panel))
             for piece in pieces[frames[-1].first : frames[-1].stop]:
@@ -100,6 +102,17 @@ def lay_out_page(spans: PageSpans) -> Page:
     box = spans.shown(box).astype(np.float32)
     packed = np.array(codes, np.int32).reshape(-1, 7)
     return Page(spans.number, (spans.width, spans.height), spans.unread, text, box, packed, edges, frames, blocks)
+
+
+def _find_all_tables(panel: list[Line]) -> list[Table]:
+    """Charts, then tables of figures in the lines that are left, then tables of words."""
+    tables = list(find_charts(panel))
+    for find in find_tables, find_worded_tables:
+        bounds = [0, *(bound for table in tables for bound in (table.lines.start, table.lines.stop)), len(panel)]
+        free = [range(start, stop) for start, stop in zip(bounds[::2], bounds[1::2], strict=True) if start < stop]
+        tables += [table for within in free for table in find(panel, within)]
+        tables.sort(key=lambda table: table.lines.start)
+    return tables
 
 
 def _figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int, int]]:

@@ -26,7 +26,7 @@ WORDS, NUMBER, YEAR, BLANK, MARK = Sort
 _BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
 _MARK = re.compile(r"[\W_]{1,3}|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
-_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\))*")
+_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps)*(?<!,)")
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spangraph.layout.document import Role
 from spangraph.layout.figures import names_period, names_scale
@@ -82,7 +83,7 @@ def _continues(group: Line, line: Line, right: float) -> bool:
 def _describe(group: Line, left: float, right: float, size: float) -> Block:
     first, last = group[0], group[-1]
     block = Block(first.index, last.index + 1, Role.PROSE, "")
-    lines = 1 + sum(step(a, b) > 0.8 for a, b in zip(group, group[1:], strict=False))
+    lines = 1 + sum(step(a, b) > 0.8 for a, b in pairwise(group))
     short = lines <= 3 and len(group) <= 6
     text = " ".join([piece.text for piece in (group if short else group[-3:])])
     if short:

@@ -7,7 +7,7 @@ from statistics import median
 
 from spangraph.layout.document import NONE, Role
 from spangraph.layout.figures import names_date, names_period
-from spangraph.layout.pieces import Line, join, step
+from spangraph.layout.pieces import WORDS, Line, join, step
 from spangraph.layout.wording import is_continuation, is_total, is_unfinished
 
 _WORD = re.compile(r"\w{4,}")
@@ -22,6 +22,7 @@ class Row:
     filled: bool  # it has figures, and not only the wrapped lines of cells
     block: int = NONE
     text: str = ""
+    indent: float | None = None  # if it is not where the label starts
     sections: list[int] = field(default_factory=list)  # nearest first
     above: int = NONE
     below: int = NONE
@@ -106,6 +107,8 @@ def link_rows(rows: list[Row]) -> list[int]:
     dates = [bool(row.label) and names_date(row.text) for row in rows]
     for row, is_dated in zip(rows, dates, strict=True):
         row.above, row.dated_above = above, dated
+        if not row.label and row.cells[0].sort is WORDS:  # a blank label beside words repeats the last one
+            row.block = above
         if row.label:
             above = row.block if row.filled else above
             dated = row.block if is_dated or (not row.filled and names_period(row.text)) else dated
@@ -133,7 +136,7 @@ def _nest(rows: list[Row], labelled: list[Row]) -> list[_Open]:
             continue
         position += 1
         first = row.label[0]
-        indent, slack = first.x0, 0.3 * first.size
+        indent, slack = row.indent or first.x0, 0.3 * first.size
         later = labelled[position : position + 2]
         total = row.filled and is_total(row.text)
         if not row.filled:

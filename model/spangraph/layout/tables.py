@@ -1,9 +1,11 @@
 """Find the tables of a panel: their bodies first, and then the headings over each."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from spangraph.layout.bodies import find_bodies, find_rows, first_figure
 from spangraph.layout.document import NONE, Role
+from spangraph.layout.figures import names_period
 from spangraph.layout.grid import Column, find_columns
 from spangraph.layout.header import Zones, find_header
 from spangraph.layout.headings import Heading, is_aside, stack_headings
@@ -22,17 +24,17 @@ class Table:
     open_sections: list[int]  # at its end, nearest first
 
 
-def find_tables(lines: list[Line]) -> list[Table]:
-    rows = find_rows(lines)
-    tables: list[Table] = []
+def find_tables(lines: list[Line], within: range) -> Iterator[Table]:
+    """The tables of figures among some of a panel's lines."""
+    rows = find_rows(lines, within)
+    ceiling = within.start
     for body in find_bodies(lines, rows):
-        table = _read_table(lines, rows, body, tables[-1].lines.stop if tables else 0)
-        if table:
-            tables.append(table)
-    return tables
+        if table := _read_table(lines, rows, body, range(ceiling, within.stop)):
+            ceiling = table.lines.stop
+            yield table
 
 
-def _read_table(lines: list[Line], as_rows: list[Row | None], body: range, ceiling: int) -> Table | None:
+def _read_table(lines: list[Line], as_rows: list[Row | None], body: range, free: range) -> Table | None:
     filled = [row for row in as_rows[body.start : body.stop] if row]
     if len(filled) == 1 and len(lines[body.start]) == 1:
         return None
@@ -40,19 +42,26 @@ def _read_table(lines: list[Line], as_rows: list[Row | None], body: range, ceili
     columns = find_columns([row.cells for row in filled])
     if not columns:
         return None
-    zones = Zones(min((row.label[0].x0 for row in filled if row.label), default=columns[0].left), columns)
-    top, start = find_header(lines, body.start, ceiling, zones)
+    zones = Zones(
+        min((row.label[0].x0 for row in filled if row.label), default=columns[0].left),
+        columns,
+        filled[0].cells[-1].size,
+    )
+    top, start = find_header(lines, body.start, free.start, zones)
     stop = body.stop
-    while stop < len(lines) and not as_rows[stop] and _hangs(lines[stop - 1], lines[stop], zones):
+    while stop < free.stop and not as_rows[stop] and _hangs(lines[stop - 1], lines[stop], zones):
         stop += 1
     rows = gather_rows([as_rows[n] or zones.split(lines[n]) for n in range(start, stop)])
     return build_table(range(top, stop), columns, [zones.split(line) for line in lines[top:start]], rows)
 
 
 def build_table(lines: range, columns: list[Column], header: list[Row], rows: list[Row]) -> Table:
+    corner = [piece for line in header for piece in line.label]
+    if opening := _opening_section(corner, rows):
+        rows.insert(0, opening)
+        corner = [piece for piece in corner if piece not in opening.label]
     open_sections = link_rows(rows)
     _place_cells(rows, columns)
-    corner = [piece for line in header for piece in line.label]
     headings = stack_headings([line.cells for line in header if line.cells], columns)
     for heading in headings[0][:]:  # "(in millions)" across the whole table says nothing of any one column
         if heading.last == len(columns) - 1 > 0 and all(is_aside(piece.text) for piece in heading.pieces):
@@ -60,6 +69,19 @@ def build_table(lines: range, columns: list[Column], header: list[Row], rows: li
             for stack in headings:
                 stack.remove(heading)
     return Table(lines, columns, headings, join(corner, Role.HEADING), rows, open_sections)
+
+
+def _opening_section(corner: Line, rows: list[Row]) -> Row | None:
+    """The corner is really the first section if a later one is worded like it, as two dates are."""
+    label = [piece for piece in corner if not is_aside(piece.text)]
+    text = " ".join([piece.text for piece in label])
+    words = text.lower().split()
+    for row in rows[1:] if label and rows[0].filled else ():
+        theirs = row.text.lower().split()
+        alike = words[:2] == theirs[:2] or words[-2:] == theirs[-2:]
+        if theirs and not row.filled and (alike or (names_period(text) and names_period(row.text))):
+            return Row(label, [], False, join(label, Role.SECTION), text, indent=row.label[0].x0)
+    return None
 
 
 def _settle_labels(rows: list[Row]) -> None:

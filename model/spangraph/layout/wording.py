@@ -15,6 +15,7 @@ _TOTAL = re.compile(
 )
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{1,4})[.)]*")
 _ANNOUNCES = re.compile(r"following tables?\b|\btables? (?:below|above|present|show|summar|set|provid)")
+_ABBREVIATIONS = ("inc.", "u.s.", " co.", "corp.", "ltd.", "s.a.", "l.p.", "n.v.")
 _LISTED = re.compile(r"(?:[•▪●◦■·*†‡]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\) )")
 
 
@@ -47,9 +48,7 @@ def is_listed(text: str) -> bool:
 
 
 def ends_sentence(text: str) -> bool:
-    return text.endswith((".", ".”", ".)", '."', "。", ";")) and not text.endswith(
-        ("Inc.", "U.S.", "Co.", "Corp.", "Ltd.")
-    )
+    return text.endswith((".", ".”", ".)", '."', "。", ";")) and not text[-6:].lower().endswith(_ABBREVIATIONS)
 
 
 def announces_table(text: str) -> bool:
