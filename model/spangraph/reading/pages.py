@@ -1,38 +1,128 @@
-"""Reads the words of pages."""
+"""Reads the words of pages. `_read` is the whole path; each step after the first runs only where a page needs it."""
 
-import re
 from collections.abc import Iterator
+from contextlib import closing
 
 import numpy as np
-import pypdfium2 as pdfium
+import pypdfium2
 import pypdfium2.raw as raw
 
-from spangraph.reading.words import PageWords
+from spangraph.columns import Floats
+from spangraph.errors import InputError, UnusablePdf
+from spangraph.reading import hidden, spacing
+from spangraph.reading.fonts import UNKNOWN, Decoder
+from spangraph.reading.frames import to_viewer
+from spangraph.reading.glyphs import Glyphs, Sheet, read_codes, read_glyphs
+from spangraph.reading.pdfium import LOCK, Handle, open_pdf
+from spangraph.reading.rules import fenced, has_tight_cells
+from spangraph.reading.scripts import CJK, ODD, RIGHT_TO_LEFT, classes
+from spangraph.reading.words import Before, PageWords
+
+MOST_CHARACTERS = 500_000  # on one page; a dense page of a report has 10,000
+_PAGES_AT_A_TIME = 128  # pdfium keeps whatever it has parsed until the document closes
+_SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 
 
 def read_pages(data: bytes, numbers: range) -> Iterator[PageWords]:
-    """The words of the pages with these numbers, which count from 1."""
-    with pdfium.PdfDocument(data) as pdf:
-        for number in numbers:
-            page = pdf[number - 1]
-            words = _read(page, number)
-            page.close()
-            yield words
+    """The words of the pages with these numbers, which count from 1, of a file that `prepare` returned."""
+    for start in range(0, len(numbers), _PAGES_AT_A_TIME):
+        decoder = Decoder(data)
+        with LOCK:
+            pdf = open_pdf(data)
+        try:
+            for number in numbers[start : start + _PAGES_AT_A_TIME]:
+                with LOCK:  # not held while the caller works
+                    words = _read(pdf, number, decoder)
+                yield words
+        finally:
+            with LOCK:
+                pdf.close()
 
 
-def _read(page: pdfium.PdfPage, number: int) -> PageWords:
-    chars = page.get_textpage()
-    text, count = chars.get_text_range(), chars.count_chars()
-    if len(text) != count:
-        text = "".join(chr(raw.FPDFText_GetUnicode(chars, i)) for i in range(count))
-    left, _, _, top = page.get_bbox()
-    words, boxes, rect = [], [], raw.FS_RECTF()
-    for word in re.finditer("[^\\s\x02\ufffe]+[\x02\ufffe]?", text):
-        raw.FPDFText_GetLooseCharBox(chars.raw, word.start(), rect)
-        x0, y0, y1 = rect.left - left, top - rect.top, top - rect.bottom
-        raw.FPDFText_GetLooseCharBox(chars.raw, word.end() - 1, rect)
-        words.append(word[0].replace("\x02", "-").replace("\ufffe", "-"))
-        boxes.append((x0, y0, max(x0, rect.right - left), y1))
-    box = np.array(boxes, np.float32).reshape(-1, 4)
-    size = (box[:, 3] - box[:, 1]) / 1.12
-    return PageWords(number, page.get_width(), page.get_height(), False, words, box, size, np.zeros(len(words), bool))
+def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> PageWords:
+    if not 1 <= number <= len(pdf):
+        raise InputError(f"There is no page {number}: the PDF has pages 1 to {len(pdf)}.")
+    try:
+        page, sheet = _load(pdf, number)
+    except pypdfium2.PdfiumError:
+        return PageWords.none(number, 612, 792, unread=True)
+    with closing(page), closing(page.get_textpage()) as chars:
+        glyphs = _visible_glyphs(chars.raw, sheet, decoder)
+        if glyphs is None:
+            return PageWords.none(number, sheet.width, sheet.height, unread=False)
+        return _words(page.raw, chars.raw, sheet, glyphs)
+
+
+def _load(pdf: pypdfium2.PdfDocument, number: int) -> tuple[pypdfium2.PdfPage, Sheet]:
+    page = pdf[number - 1]
+    sheet = Sheet(number, *page.get_size(), to_viewer(page.get_bbox(), page.get_rotation()))
+    if any(_annotation_kind(page, i) in _SHOWN_ANNOTATIONS for i in range(raw.FPDFPage_GetAnnotCount(page))):
+        # What was typed into a form becomes text of the page, in this copy in memory only.
+        raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
+        page.close()
+        page = pdf[number - 1]
+    return page, sheet
+
+
+def _annotation_kind(page: pypdfium2.PdfPage, index: int) -> int:
+    annotation = raw.FPDFPage_GetAnnot(page, index)
+    kind: int = raw.FPDFAnnot_GetSubtype(annotation)
+    raw.FPDFPage_CloseAnnot(annotation)
+    return kind
+
+
+def _visible_glyphs(chars: Handle, sheet: Sheet, decoder: Decoder) -> Glyphs | None:
+    count = raw.FPDFText_CountChars(chars)
+    if count > MOST_CHARACTERS:
+        raise UnusablePdf(
+            "too_large",
+            f"Page {sheet.number} has {count:,} characters, and the limit is {MOST_CHARACTERS:,}. "
+            "Export the document on ordinary pages, or leave that page out.",
+        )
+    codes = read_codes(chars, max(count, 0))
+    found = read_glyphs(chars, codes, sheet)
+    if found and found[1].unmapped and (decoded := decoder.decode(chars, codes, sheet.number)) is not codes:
+        found = read_glyphs(chars, decoded, sheet)
+    if not found:
+        return None
+    glyphs, doubts = found
+    unwanted = doubts.outside | ((classes(glyphs.code) & ODD > 0) & (glyphs.code != UNKNOWN))
+    if doubts.clipped.any():
+        unwanted |= hidden.clipped_away(chars, glyphs, doubts.clipped)
+    if glyphs.frame.any():
+        unwanted |= hidden.watermarks(glyphs)
+    return None if unwanted.all() else glyphs.without(unwanted)
+
+
+def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWords:
+    scripts = int(np.bitwise_or.reduce(classes(glyphs.code)))
+    if scripts & RIGHT_TO_LEFT:
+        glyphs = spacing.left_to_right(hidden.without_overprint(glyphs))
+    else:
+        glyphs = spacing.with_accents_placed(glyphs)
+    if scripts & CJK:
+        spacing.turn_vertical_writing(glyphs, sheet)
+
+    gaps = glyphs.gaps()
+    closest = _closest_strings(glyphs, gaps)
+    if closest < -0.1 or ((gaps[1:] < -0.15) & (glyphs.code[1:] == glyphs.code[:-1])).any():
+        glyphs = hidden.without_overprint(glyphs)
+        gaps = glyphs.gaps()
+    if (text := hidden.without_leaders(glyphs, gaps)) is not glyphs:
+        if not len(text):
+            return PageWords.none(sheet.number, sheet.width, sheet.height, unread=False)
+        glyphs, gaps = text, text.gaps()
+    if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps):
+        glyphs.before[fenced(page, chars, sheet, glyphs, gaps)] = Before.FENCE
+    return spacing.to_words(glyphs, gaps, sheet, unread=False)
+
+
+def _closest_strings(glyphs: Glyphs, gaps: Floats) -> float:
+    """The least gap, in ems, between neighbours on a line that the file does not draw one after the other."""
+    first = np.flatnonzero(gaps > 1)
+    last = np.append(first[1:], len(glyphs)) - 1
+    row = spacing.rows_of(glyphs.base[first], glyphs.size[first], glyphs.frame[first])
+    order = np.lexsort((glyphs.x0[first], row))
+    first, last, row = first[order], last[order], row[order]
+    gap = (glyphs.x0[first[1:]] - glyphs.x1[last[:-1]]) / glyphs.size[first[1:]]
+    return float(gap[(row[1:] == row[:-1]) & (first[1:] - last[:-1] > 12)].min(initial=np.inf))

@@ -1,0 +1,168 @@
+"""Which gaps in a line part one span from the next.
+
+No one distance does it: justified prose has wider gaps than a crowded table. A gap is measured against the page's
+ordinary space and against the other gaps of its line. If that leaves doubt, the lines above and below decide: a
+gap between columns runs on through them, and a gap between words does not. Widths are in ems.
+"""
+
+import re
+
+import numpy as np
+
+from spangraph.columns import Array, Bools, Floats, Ints
+from spangraph.layout.lines import Lines
+from spangraph.reading.scripts import character_set
+from spangraph.reading.words import Before, middle_value
+
+TOUCHING = 0.1
+_WIDE = 0.9  # parts columns unless the line is justified
+_WIDEST_SPACE = 3.0  # in the loosest justified line
+_REACH = 6  # lines above and below that may bear witness
+_NEVER = 2 * _REACH + 1  # more witnesses than there can be
+_DOUBTS_AT_A_TIME = 64  # keeps the work linear on a huge page
+
+_is_dash = character_set("-‐‑‒–—―−－")
+_is_sign = character_set("$€£¥₹₩%()△▲")
+_is_punctuation = character_set(",;:")
+_ends_clause = character_set('.:;?!,”"')
+_THOUSANDS = re.compile(r"\D{0,2}\d{1,3} \d{3}(?:[.,]\d{1,2}|,\d+)?\D*")  # "1 234,5", which may be one number
+_FRACTION = re.compile(r"\d+ \d{1,2}[/⁄]\d{1,2}%?")
+
+
+def figure_like(lines: Lines) -> Bools:
+    """Words that would make a cell of figures, or part of one."""
+    lone_sign = (_is_dash(lines.first) | _is_sign(lines.first)) & (lines.length <= 2)
+    return (lines.digit | lone_sign) & ~lines.letter
+
+
+def find_cuts(lines: Lines, figure: Bools) -> Bools:
+    """[words] whether a span starts at each word."""
+    needed, in_line, may_witness = _witnesses_needed(lines, figure)
+    cut: Bools = needed == 0
+    doubts = np.flatnonzero(~cut & (needed < _NEVER))
+    for start in range(0, len(doubts), _DOUBTS_AT_A_TIME):
+        some = doubts[start : start + _DOUBTS_AT_A_TIME]
+        cut[some] = _witnesses(lines, some, in_line[some], needed < _NEVER, may_witness) >= needed[some]
+    return cut
+
+
+def _witnesses_needed(lines: Lines, figure: Bools) -> tuple[Ints, Bools, Bools]:
+    """For the gap before each word: how many lines must share it for a cut, whether their next words must also line
+    up with this one, and whether it may itself bear witness."""
+    gap = np.minimum(lines.gap, 99)
+    between_words = _both(lines.letter)
+    between_figures = _both(figure) & ~_is_punctuation(previous(lines.last)) & ~_is_punctuation(lines.last)
+    drawn, word_gaps = lines.before == Before.SPACE, between_words & (gap < 1.2) & (gap > TOUCHING) & lines.follows
+    # TeX draws no spaces, and pdfium loses those of a browser that draws each glyph by itself.
+    undrawn = np.count_nonzero(word_gaps & ~drawn) * 4 > np.count_nonzero(word_gaps)
+    space = _ordinary_space(lines, gap[word_gaps & (drawn | undrawn)])
+    narrow, wide = gap <= 1.45 * space, gap > np.maximum(_WIDE, 1.8 * space)
+    typed = lines.follows & (drawn | undrawn | (np.abs(gap - space) < 0.035))  # it may be a press of the space bar
+    even = _as_wide_as_a_neighbour(gap) & lines.follows & ~between_figures
+    lower = lines.lower | previous(lines.lower)
+    sentence = typed & _ends_clause(previous(lines.last)) & lines.letter & (gap < 1.3) & previous(lines.letter)
+    justified = even & (gap < _WIDEST_SPACE) & (lower | previous(lower) | previous(lower[::-1])[::-1]) & (typed | ~wide)
+
+    needed = np.full(len(gap), _NEVER, np.int8)
+    for condition, count in (  # later rows overrule earlier ones
+        (~narrow | ~typed, 2),
+        (~lines.follows | (~narrow & ~typed), 1),
+        (wide, 0),
+        (wide & typed & ~_both(figure) & (gap < _WIDEST_SPACE), 1),
+        (justified | (sentence & ~narrow), 3),
+        (even & (narrow | (typed & ~wide & (gap < 0.7))), _NEVER),
+        (between_figures, 2),
+        (between_figures & (~narrow | ~typed), 0),
+        (gap < TOUCHING, _NEVER),
+        (_unrelated(lines, gap) | (lines.before == Before.FENCE) | (lines.gap == np.inf), 0),
+    ):
+        needed[condition] = count
+
+    may_witness = (needed < 3) | wide
+    for i in np.flatnonzero(between_figures & ~wide & (gap >= TOUCHING) & (lines.before != Before.FENCE)).tolist():
+        pair = f"{lines.text[i - 1]} {lines.text[i]}"
+        in_prose = lines.letter[i + 1 : i + 2].any() and gap[i + 1] < 1.3 * gap[i]
+        if in_prose or _FRACTION.fullmatch(pair) or _is_dash(lines.first[i : i + 1])[0] and _is_range(lines, i):
+            needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
+        elif narrow[i] and _THOUSANDS.fullmatch(pair):
+            needed[i], may_witness[i] = 2, False
+        elif i > 1 and _is_dash(lines.first[i - 1 : i])[0] and _is_range(lines, i - 1):
+            needed[i], may_witness[i] = _NEVER, False
+    return needed, (needed == 3) | (lines.lower & ~wide), may_witness
+
+
+def _is_range(lines: Lines, dash: int) -> bool:
+    """Whether a lone dash has the same space on both sides, and no more figures follow as closely: "5 - 10"."""
+    before, after, next_one = (*lines.gap[dash : dash + 3].tolist(), np.inf, np.inf)[:3]
+    if lines.length[dash] > 1 or dash == 0 or abs(before - after) > 0.1 or after > _WIDE or not lines.digit[dash - 1]:
+        return False
+    return bool(next_one > 1.5 * after or lines.letter[dash + 2] or not lines.digit[dash + 2])
+
+
+def _ordinary_space(lines: Lines, spaces: Floats) -> Floats:
+    usual = min(max(middle_value(spaces), 0.25), 0.65) if len(spaces) >= 3 else 0.28
+    if not lines.monospaced.any():
+        return np.full(len(lines), usual, np.float32)
+    pitch = (lines.box[:, 2] - lines.box[:, 0]) / lines.length / lines.size
+    pitch = np.maximum(pitch, usual)
+    return np.where(lines.monospaced, pitch, np.where(previous(lines.monospaced), previous(pitch), min(usual, 0.35)))
+
+
+def _as_wide_as_a_neighbour(gap: Floats) -> Bools:
+    """Justifying a line widens all its spaces alike. A glyph that overhangs narrows one, so look two words along."""
+    even, inside = np.zeros(len(gap), bool), gap < _WIDEST_SPACE
+    alike = (np.abs(gap[1:] - gap[:-1]) < 0.03 + 0.04 * gap[1:]) & inside[1:]
+    even[1:] |= alike
+    even[:-1] |= alike
+    alike = (np.abs(gap[2:] - gap[:-2]) < 0.03) & inside[2:] & (gap[1:-1] < gap[2:] + 0.03)
+    even[2:] |= alike
+    even[:-2] |= alike
+    return even
+
+
+def _unrelated(lines: Lines, gap: Floats) -> Bools:
+    """Neighbours that overlap, or that differ too much in size or baseline to be one text."""
+    size, other = lines.size, previous(lines.size)
+    base = lines.box[:, 3]
+    step = (np.abs(base - previous(base)) > 0.25 * size) & (np.abs(size - other) < 0.1 * size) & (gap > 0.15)
+    apart = (np.maximum(size, other) > 2.2 * np.minimum(size, other)) & ~lines.follows
+    unrelated: Bools = (gap < -0.6) | apart | (step & ~lines.follows)
+    return unrelated
+
+
+def _witnesses(lines: Lines, doubts: Ints, in_line: Bools, open_gap: Bools, may_witness: Bools) -> Ints:
+    """How many nearby lines share each doubtful gap, counted up and down to the first line with text across it."""
+    low, high = np.searchsorted(lines.line, [lines.line[doubts[0]] - _REACH, lines.line[doubts[-1]] + _REACH + 1])
+    x0, x1, starts_line = lines.box[:, 0], lines.box[:, 2], lines.gap == np.inf
+    gaps = low + np.flatnonzero(open_gap[low:high])
+    last = np.append(gaps[starts_line[gaps]][1:], high) - 1  # each line's last word, after which it is open too
+    left = np.concatenate([np.where(starts_line[gaps], -np.inf, x1[gaps - 1]), x1[last]])
+    right = np.concatenate([x0[gaps], np.full(len(last), np.inf)])
+    gaps = np.concatenate([gaps, last])
+
+    own_left, own_right, size = x1[doubts - 1, None], x0[doubts, None], lines.size[doubts, None]
+    shared = np.minimum(right, own_right) - np.maximum(left, own_left)  # [doubts, gaps]
+    away = lines.line[gaps] - lines.line[doubts, None]
+    doubt, gap = np.nonzero(
+        (shared >= np.minimum(0.5 * (own_right - own_left), 0.25 * size)) & (np.abs(away) <= _REACH)
+    )
+
+    aligned = np.abs(right[gap] - own_right[doubt, 0]) < 0.1 * size[doubt, 0]
+    inner = np.isfinite(left[gap]) & np.isfinite(right[gap]) & may_witness[gaps[gap]]
+    state = np.zeros((len(doubts), _NEVER), np.int8)  # 0: text runs across, 1: open, 2: a witness
+    np.maximum.at(
+        state, (doubt, away[doubt, gap] + _REACH), 1 + ((aligned & may_witness[gaps[gap]]) | (inner & ~in_line[doubt]))
+    )
+    count: Ints = np.zeros(len(doubts), np.intp)
+    for side in (state[:, _REACH + 1 :], state[:, _REACH - 1 :: -1]):
+        count += (np.logical_and.accumulate(side > 0, axis=1) & (side == 2)).sum(axis=1)
+    return count
+
+
+def previous(column: Array) -> Array:
+    """Each word's left neighbour's value."""
+    return np.concatenate([column[:1], column[:-1]])
+
+
+def _both(column: Bools) -> Bools:
+    return column & previous(column)

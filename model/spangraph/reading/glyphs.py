@@ -1,0 +1,196 @@
+"""The characters that a page draws, as columns, each measured in the frame where it is upright."""
+
+import ctypes
+import re
+from dataclasses import dataclass, fields
+from functools import lru_cache
+
+import numpy as np
+import pypdfium2.raw as raw
+
+from spangraph.columns import Array, Bools, Floats, Ints
+from spangraph.reading import pdfium
+from spangraph.reading.frames import MIRRORED, moved, to_frame
+from spangraph.reading.pdfium import Handle
+from spangraph.reading.scripts import BLANK, classes, codes_of
+from spangraph.reading.words import ASCENT, Before
+
+BOLD, MONOSPACED = 1, 2  # the bits of `Glyphs.style`
+_BOLD_NAME = re.compile(rb"bold|black|heavy|demi|[-,]bd|cmbx|sfbx", re.IGNORECASE)
+_MONOSPACED_NAME = re.compile(rb"courier|mono(?!type)|consol|typewriter|lettergothic|menlo|cmtt", re.IGNORECASE)
+_LARGEST_SKEW = 6  # degrees within which text counts as running along an edge of the page
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """A page as a viewer shows it."""
+
+    number: int
+    width: float
+    height: float
+    view: Floats  # [3, 3] from the PDF's coordinates to the viewer's
+
+    def to_frame(self, frame: float) -> Floats:
+        return self.view @ to_frame(frame, self.width, self.height) if frame else self.view
+
+
+@dataclass(slots=True, eq=False)
+class Glyphs:
+    """In the order of drawing, without the white space, which `before` records."""
+
+    index: Ints  # in pdfium's list of the page's characters
+    code: Ints  # Unicode code point
+    x0: Floats
+    x1: Floats
+    base: Floats  # the baseline
+    size: Floats
+    frame: Floats
+    style: Ints
+    before: Ints  # Before
+
+    def __len__(self) -> int:
+        return len(self.code)
+
+    def __getitem__(self, which: Array) -> "Glyphs":
+        return Glyphs(*(getattr(self, column.name)[which] for column in fields(self)))
+
+    def without(self, unwanted: Bools) -> "Glyphs":
+        return self[~unwanted] if unwanted.any() else self
+
+    def gaps(self) -> Floats:
+        """The space before each glyph in ems; infinite where it does not follow the last one along a line."""
+        size = np.maximum(self.size[1:], self.size[:-1])
+        gap = np.empty(len(self), np.float32)
+        gap[1:] = (self.x0[1:] - self.x1[:-1]) / size
+        elsewhere = np.abs(self.base[1:] - self.base[:-1]) > 0.12 * size
+        elsewhere |= (self.frame[1:] != self.frame[:-1]) | (self.x0[1:] < self.x0[:-1] - 0.35 * size)
+        gap[1:][elsewhere] = gap[:1] = np.inf
+        return gap
+
+
+@dataclass(frozen=True, slots=True)
+class Doubts:
+    """What a sample of the glyphs showed to need a closer look."""
+
+    unmapped: bool  # a font does not say which characters its glyphs are
+    clipped: Bools  # [glyphs] drawn under a clipping path that may hide them
+    outside: Bools  # [glyphs] beyond the page's edge, or with no size
+
+
+def read_codes(chars: Handle, count: int) -> Ints:
+    """The code point at each of pdfium's character indexes."""
+    units = np.zeros(count + 1, np.uint16)
+    written = raw.FPDFText_GetText(chars, 0, count, units.ctypes.data_as(ctypes.POINTER(ctypes.c_ushort))) - 1
+    codes = units[:count].astype(np.uint32)
+    # The bulk text skips control characters and drifts from the indexes at characters beyond 16 bits.
+    if written != count or ((codes >> 11) == 0x1B).any():
+        codes = np.array(pdfium.each("FPDFText_GetUnicode", ctypes.c_uint, chars, range(count)), np.uint32)
+        pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
+        codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
+        codes[pairs + 1] = ord("\u200b")
+        codes[(codes >> 11 == 0x1B) | (codes > 0x10FFFF)] = ord("\ufffd")
+    return codes
+
+
+def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubts] | None:
+    """None if the page has nothing but white space."""
+    index = np.flatnonzero((classes(codes) & BLANK) == 0)
+    if not len(index):
+        return None
+    loose = pdfium.loose_boxes(chars, index.tolist())  # [glyphs, 4]
+
+    # A call for each glyph's font, size and matrix would double the cost of a page, so one glyph answers for a run.
+    starts = _run_starts(loose)
+    lengths = np.diff(starts, append=len(index))
+    first, last = index[starts].tolist(), index[starts + lengths - 1].tolist()
+    frame, size = _frames_and_sizes(chars, first, loose[starts], sheet)
+    origin = pdfium.origins(chars, first)
+    style = np.array([_style(name) for name in pdfium.font_names(chars, first + last)], np.uint8).reshape(2, -1)
+
+    frames = np.repeat(frame, lengths)
+    shown = _boxes(loose, sheet.view)
+    x0, x1, base = shown[0].copy(), shown[2].copy(), origin @ sheet.view[:2, 1] + sheet.view[2, 1]
+    for turn in np.unique(frame[frame != 0]).tolist():
+        matrix, these = sheet.to_frame(turn), frames == turn
+        base[frame == turn] = origin[frame == turn] @ matrix[:2, 1] + matrix[2, 1]
+        x0[these], _, x1[these], _ = moved(loose[these], matrix).T
+        if turn % 90:  # the box around a slanting glyph has the right middle, but is too wide
+            start = pdfium.origins(chars, index[these].tolist()) @ matrix[:2, 0] + matrix[2, 0]
+            x0[these], x1[these] = start, x0[these] + x1[these] - start
+
+    glyphs = Glyphs(
+        index=index,
+        code=codes[index],
+        x0=x0,
+        x1=x1,
+        base=np.repeat(base.astype(np.float32), lengths),
+        size=np.repeat(size, lengths),
+        frame=frames,
+        style=np.repeat(style[0] & style[1], lengths),
+        before=_spaces_before(chars, codes, index),
+    )
+    objects = pdfium.each("FPDFText_GetTextObject", pdfium.Address, chars, last)
+    clips = pdfium.of_each("FPDFPageObj_GetClipPath", pdfium.Address, objects)
+    clipped = np.array(pdfium.of_each("FPDFClipPath_CountPaths", ctypes.c_int, clips)) > 0
+    inside = (shown[2] > 0) & (shown[0] < sheet.width) & (shown[3] > 0) & (shown[1] < sheet.height)
+    unmapped = 1 in pdfium.each("FPDFText_HasUnicodeMapError", ctypes.c_int, chars, first + last)
+    visible = inside & (glyphs.size > 0.1) & np.isfinite(glyphs.base + glyphs.size + x0 + x1)
+    return glyphs, Doubts(unmapped, np.repeat(clipped, lengths), ~visible)
+
+
+def _boxes(loose: Floats, view: Floats) -> tuple[Floats, ...]:
+    """The columns x0, top, x1 and bottom in the viewer's frame."""
+    if view[0, 0] != 1:
+        return tuple(moved(loose, view).T)
+    dx, dy = view[2, :2].tolist()
+    return loose[:, 0] + dx, dy - loose[:, 1], loose[:, 2] + dx, dy - loose[:, 3]
+
+
+def _run_starts(loose: Floats) -> Ints:
+    """Where the height of the glyphs changes or the pen jumps. Every glyph of turned text starts a run."""
+    left, top, right, bottom = np.ascontiguousarray(loose.T)
+    starts = np.ones(len(loose), bool)
+    # A tall or deep glyph moves one edge of its box. Another size or baseline moves both.
+    starts[1:] = (np.abs(top[1:] - top[:-1]) > 0.01) & (np.abs(bottom[1:] - bottom[:-1]) > 0.01)
+    starts[1:] |= (left[1:] < left[:-1]) | (left[1:] - right[:-1] > 0.7 * (top[1:] - bottom[1:]))
+    return np.flatnonzero(starts)
+
+
+def _frames_and_sizes(chars: Handle, indexes: list[int], loose: Floats, sheet: Sheet) -> tuple[Floats, Floats]:
+    nominal = np.array(pdfium.each("FPDFText_GetFontSize", ctypes.c_double, chars, indexes))
+    a, b, c, d = pdfium.matrices(chars, indexes)[:, :4].T * nominal
+    area, length = a * d - b * c, np.hypot(a, b)
+    size = np.abs(area) / np.maximum(length, 1e-9)
+
+    (xx, xy), (yx, yy) = sheet.view[:2, :2].tolist()
+    angle = np.degrees(np.arctan2(a * xy + b * yy, a * xx + b * yx))
+    along_edge = np.round(angle / 90) * 90
+    frame = np.where(np.abs(angle - along_edge) <= _LARGEST_SKEW, along_edge, np.round(angle)) % 360
+    frame = np.nan_to_num(frame + MIRRORED * (area < 0))
+
+    # A Type 3 font has a matrix of its own, which pdfium leaves out of the size.
+    height = np.where(np.abs(a) >= np.abs(b), loose[:, 1] - loose[:, 3], loose[:, 2] - loose[:, 0])
+    unlikely = (height > 4 * size) | (size > 30 * np.maximum(height, loose[:, 2] - loose[:, 0]))
+    if (unlikely := unlikely & (height > 0)).any():
+        for wrong in np.unique(size[unlikely]).tolist():
+            size[size == wrong] = np.quantile(height[size == wrong], 0.9) / ASCENT
+    return frame.astype(np.float32), size.astype(np.float32)
+
+
+@lru_cache(maxsize=1024)
+def _style(font: bytes) -> int:
+    name = font.rpartition(b"+")[2]
+    return BOLD * bool(_BOLD_NAME.search(name)) | MONOSPACED * bool(_MONOSPACED_NAME.search(name))
+
+
+def _spaces_before(chars: Handle, codes: Ints, index: Ints) -> Ints:
+    """Tells the spaces that the file draws from those that pdfium adds."""
+    before = np.zeros(len(index), np.uint8)
+    after_blank = np.flatnonzero(index[1:] - index[:-1] > 1) + 1
+    blank = index[after_blank - 1] + 1
+    guessed = np.array(pdfium.each("FPDFText_IsGenerated", ctypes.c_int, chars, blank.tolist()), bool)
+    # pdfium may put a space of its own in front of one that is drawn.
+    guessed &= (codes[blank + 1] != ord(" ")) & (codes[blank + 1] != ord("\xa0"))
+    before[after_blank] = np.where(guessed, Before.GAP, Before.SPACE)
+    before[after_blank[codes[blank] == codes_of("\u200b")[0]]] = Before.NOTHING
+    return before

@@ -1,0 +1,131 @@
+"""Glyphs to words. Files leave spaces out and pdfium invents them, so the gaps have the last word."""
+
+import numpy as np
+
+from spangraph.columns import Bools, Floats, Ints
+from spangraph.reading.frames import reframed
+from spangraph.reading.glyphs import BOLD, MONOSPACED, Glyphs, Sheet
+from spangraph.reading.scripts import (
+    CJK,
+    COMBINING,
+    LETTER,
+    RIGHT_TO_LEFT,
+    character_set,
+    classes,
+    codes_of,
+    in_reading_order,
+    respelled,
+    text_of,
+)
+from spangraph.reading.words import ASCENT, Before, PageWords, middle_value
+
+_ACCENTS = dict(zip(codes_of("`´ˆ˜¯˘˙¨˚˝ˇ¸˛").tolist(), codes_of("̧̨̀́̂̃̄̆̇̈̊̋̌").tolist(), strict=True))
+_is_accent = character_set("".join(map(chr, _ACCENTS)))
+
+
+def rows_of(base: Floats, size: Floats, frame: Floats) -> Ints:
+    """Gives the same number to things that share a baseline."""
+    order = np.lexsort((base, frame))
+    base, frame, row = base[order], frame[order], np.zeros(len(order), np.intp)
+    row[order[1:]] = np.cumsum((base[1:] - base[:-1] > 0.12 * size[order[1:]]) | (frame[1:] != frame[:-1]))
+    return row
+
+
+def left_to_right(glyphs: Glyphs) -> Glyphs:
+    """Undoes pdfium's reordering of right-to-left text, which does not always arrive at the reading order."""
+    # The letters of a ligature share a box, and the last of them is the leftmost.
+    tie = np.where(classes(glyphs.code) & RIGHT_TO_LEFT, -glyphs.index, glyphs.index)
+    order = np.lexsort((tie, glyphs.x0 + glyphs.x1, rows_of(glyphs.base, glyphs.size, glyphs.frame)))
+    glyphs, step = glyphs[order], np.diff(order, prepend=order[0])
+    glyphs.before = np.where(step == 1, glyphs.before, np.where(step == -1, np.roll(glyphs.before, 1), Before.GAP))
+    return glyphs
+
+
+def turn_vertical_writing(glyphs: Glyphs, sheet: Sheet) -> None:
+    """Gives ideographs that are written one below another the frame of text that reads downwards."""
+    ideograph, step = (classes(glyphs.code) & CJK > 0) & (glyphs.frame == 0), np.diff(glyphs.base) / glyphs.size[1:]
+    below = ideograph[1:] & ideograph[:-1] & (np.abs(np.diff(glyphs.x0)) < 0.2 * glyphs.size[1:])
+    column = np.cumsum(np.r_[True, ~(below & (step > 0.8) & (step < 1.25))])
+    at = np.flatnonzero(np.bincount(column)[column] >= 3)
+    x0, base, size = glyphs.x0[at], glyphs.base[at], glyphs.size[at]
+    box = reframed(
+        np.c_[x0, base - ASCENT * size, x0 + size, base + (1 - ASCENT) * size], 0, 90, sheet.width, sheet.height
+    )
+    glyphs.x0[at], glyphs.x1[at], glyphs.base[at], glyphs.frame[at] = (
+        box[:, 0],
+        box[:, 2],
+        box[:, 1] + ASCENT * size,
+        90,
+    )
+
+
+def with_accents_placed(glyphs: Glyphs) -> Glyphs:
+    """Puts an accent or vowel mark after the letter that it is drawn over, in that letter's box."""
+    combining = classes(glyphs.code) & COMBINING > 0
+    accents = np.flatnonzero(combining | _is_accent(glyphs.code))
+    order = np.arange(len(glyphs), dtype=float)
+    for i in accents.tolist():
+        middle = (glyphs.x0[i] + glyphs.x1[i]) / 2
+        beside = [j for j in (i - 1, i + 1) if 0 <= j < len(glyphs)]
+        beside = [j for j in beside if abs(glyphs.base[j] - glyphs.base[i]) < glyphs.size[i]]
+        under = [j for j in beside if glyphs.x0[j] <= middle <= glyphs.x1[j]]
+        for j in (beside if combining[i] else under)[:1]:
+            glyphs.code[i] = _ACCENTS.get(int(glyphs.code[i]), glyphs.code[i])
+            glyphs.x0[i], glyphs.x1[i], glyphs.base[i] = glyphs.x0[j], glyphs.x1[j], glyphs.base[j]
+            if j > i:
+                glyphs.before[j], order[i] = glyphs.before[i], j + 0.5
+            glyphs.before[i] = Before.NOTHING
+    return glyphs[np.argsort(order)] if len(accents) else glyphs
+
+
+def to_words(glyphs: Glyphs, gaps: Floats, sheet: Sheet, unread: bool) -> PageWords:
+    kinds = classes(glyphs.code)
+    starts = np.flatnonzero(_word_starts(glyphs, gaps, kinds))
+    text = text_of(np.insert(glyphs.code, starts[1:], ord(" ")))
+    if (kinds & RIGHT_TO_LEFT).any():
+        text = " ".join(map(in_reading_order, text.split(" ")))
+    size, base, style = np.maximum.reduceat(glyphs.size, starts), glyphs.base[starts], glyphs.style[starts]
+    box = np.empty((len(starts), 4), np.float32)
+    box[:, 0], box[:, 1] = glyphs.x0[starts], base - ASCENT * size
+    box[:, 2], box[:, 3] = np.maximum.reduceat(glyphs.x1, starts), base + (1 - ASCENT) * size
+    before = glyphs.before[starts]
+    before[(before == Before.NOTHING) & (gaps[starts] < np.inf)] = Before.GAP
+    return PageWords(
+        number=sheet.number,
+        width=sheet.width,
+        height=sheet.height,
+        unread=unread,
+        text=respelled(text).split(" "),
+        box=box,
+        frame=glyphs.frame[starts],
+        bold=style & BOLD > 0,
+        monospaced=style & MONOSPACED > 0,
+        before=before,
+    )
+
+
+def _word_starts(glyphs: Glyphs, gaps: Floats, kinds: Ints) -> Bools:
+    """Widths are in ems. The narrowest space in common use is 0.2, and kerning seldom opens more than 0.1."""
+    spaced, guessed = glyphs.before == Before.SPACE, glyphs.before == Before.GAP
+    drawn_spaces = gaps[spaced & (gaps < 1.2)]
+    # Where the file draws its spaces, a gap well under their width is none. OCR layers are full of such gaps.
+    usual = middle_value(drawn_spaces) if len(drawn_spaces) >= 3 else 0.0
+    narrowest = min(max(0.55 * usual, 0.07), 0.4)
+    starts: Bools = (gaps > max(narrowest, 0.16)) | (guessed & (gaps > narrowest)) | (glyphs.before == Before.FENCE)
+    # A figure keeps clear of a space that is drawn under it, or that takes up no room.
+    starts |= spaced & ((gaps > 0.03) | (kinds & LETTER > 0))
+
+    # In letter-spaced text every glyph stands apart, and a word ends where the gap is wider than the others.
+    apart = (gaps > 0.06) & (gaps < 1.1) & (glyphs.before != Before.FENCE)
+    three = apart[2:] & apart[1:-1] & apart[:-2] & (kinds[2:] & kinds[1:-1] & LETTER > 0)
+    if three.any():
+        stretch = np.cumsum(gaps >= 1.1)
+        for number in np.unique(stretch[2:][three]).tolist():
+            first, last = np.searchsorted(stretch, [number, number + 1]).tolist()
+            inner = slice(first + 1, last)
+            if apart[inner].mean() > 0.6 and (kinds[first:last] & LETTER > 0).mean() > 0.5:
+                tracking = float(np.quantile(gaps[inner], 0.4))
+                starts[inner] = (gaps[inner] > tracking + 0.17) | (glyphs.before[inner] == Before.FENCE)
+                if spaced[inner].mean() < 0.5:
+                    starts[inner] |= spaced[inner]
+    return starts
