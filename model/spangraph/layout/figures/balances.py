@@ -14,6 +14,8 @@ from pathlib import Path
 WEIGHTS = Path(__file__).with_name("balances.json")
 Evidence = tuple[tuple[str, str], ...]  # texts, each with the name of the place where it stands
 
+DOUBT = 0.4  # log odds nearer to zero than this settle nothing
+
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -43,6 +45,7 @@ def _score(place: str, text: str) -> float:
     return sum(weights.get(name, 0.0) * value for name, value in sorted(features(place, text).items()))
 
 
+@lru_cache(maxsize=1 << 10)
 def balance_odds(evidence: Evidence) -> float:
     """The log odds that a figure is a balance."""
     return sum([_score(place, text) for place, text in evidence if text])

@@ -148,6 +148,7 @@ _AFTER_DIGIT = [
     _rule(rf"(?P<month>[01]?\d)/(?P<year>{_YEAR})", _in_order),
     _LENGTH,
     _SPELLED_PART,
+    _rule(r"(?<=(?<![\w'])')(?P<year>\d\d)\b(?![.,']\d|')", lambda found: Named(_year(found["year"]))),
 ]
 
 

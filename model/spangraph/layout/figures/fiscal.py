@@ -90,6 +90,12 @@ class Calendar:
     def months_into_year(self, day: int) -> int:
         return NONE if self.year_end is None else (month_of(day) - self.year_end - 1) % 12 + 1
 
+    def as_flow(self, period: Dated) -> Dated:
+        """A flow whose length is not stated runs from the start of the fiscal year."""
+        if period.months > 0 or period.end == NONE:
+            return period
+        return Dated(period.end, self.months_into_year(period.end), period.year)
+
     def opening(self, period: Dated) -> int:
         """The day before a period begins."""
         if period.end == NONE or period.months <= 0:

@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
+from spangraph.layout.figures.balances import Evidence
 from spangraph.layout.figures.cells import Cell, gather_tables
 from spangraph.layout.figures.cover import read_calendar
-from spangraph.layout.figures.currencies import settle
+from spangraph.layout.figures.currencies import DOLLAR, settle
 from spangraph.layout.figures.fiscal import Dated
 from spangraph.layout.figures.numbers import Number, read_number, uses_decimal_comma
 from spangraph.layout.figures.prose import Figure, ProsePeriods, Quantity, measure_figures
 from spangraph.layout.figures.scales import Stated, read_statement, scale_after
 from spangraph.layout.figures.table_periods import TablePeriods
-from spangraph.layout.figures.table_units import PER_SHARE, Measure, first_stated, measure_table, table_statement
+from spangraph.layout.figures.table_units import PER_SHARE, Measure, TableUnits, first_stated, table_statement
 from spangraph.layout.figures.texts import Texts
 from spangraph.layout.figures.words import folded
 
@@ -58,6 +59,9 @@ class Interpretation:
         """The scale of a table that states none: what the rest of the document keeps to."""
         scales = Counter(stated.money for stated in self._statements if stated.money)
         currencies = Counter(stated.currency for stated in self._statements if stated.currency)
+        signed = sum(any(self.numbers[cell.span].mark == DOLLAR for cell in cells) for cells in self.tables)
+        currencies[DOLLAR] += signed if 2 * signed > len(self.tables) else 0
+        currencies = +currencies
         currency = currencies.most_common(1)[0][0] if currencies else None
         if scales:
             scale, count = scales.most_common(1)[0]
@@ -91,11 +95,23 @@ class Interpretation:
             quantities[block] = measure_figures(self.texts.whole(block), figures, unstated if scale is None else scale)
         return quantities
 
+    def balance_evidence(self) -> dict[int, Evidence]:
+        """What `balance_odds` is given for each figure that could be a balance or a flow."""
+        evidence = {
+            placed.span: placed.row_evidence + placed.column_evidence
+            for cells in self.tables
+            for placed in self.table_periods.place(cells)
+        }
+        for block, quantities in self.quantities().items():
+            for span, _, found in self.prose_periods.place(self.texts.whole(block), quantities):
+                evidence[span] = found
+        return {span: found for span, found in evidence.items() if found}
+
     def filled(self) -> Document:
         measures: dict[int, Measure] = {}
         periods: dict[int, Dated] = {}
         for cells, stated in zip(self.tables, self._statements, strict=True):
-            measures.update(measure_table(cells, self.numbers, first_stated([stated, self._general])))
+            measures |= TableUnits(cells, self.numbers, stated, self._general).measures()
             periods.update(self.table_periods.read(cells))
         for block, quantities in self.quantities().items():
             measures.update((quantity.span, quantity.measure) for quantity in quantities)

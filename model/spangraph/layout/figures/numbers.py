@@ -18,7 +18,8 @@ _LONGEST = 40  # characters; anything longer is not one number
 _FIGURE = re.compile(
     rf"(?P<before>[(\[+{MINUS} ]*(?:(?P<sign>{SIGN})[(\[+{MINUS} ]*)?)"
     rf"(?:(?P<digits>{DIGITS})|[{_DASHES}]|[Nn]il|NIL)"
-    rf"(?P<after>[)\] ]*(?:(?P<suffix>%|{SIGN}|¢|[x×]|p\.? ?p\.?|bps?|pts?\.?)[)\] ]*)?-?)\*{{0,3}}"
+    rf"(?P<after>[)\] ]*(?:(?P<suffix>%|{SIGN}|¢|[x×]|p\.? ?p\.?|bps?|pts?\.?)[)\] ]*)?-?)"
+    r"(?:\*{1,3}|\+|(?<=[\d)%]) ?\([a-z]\)|(?<=[\d)%]) \([1-9]\))?"  # a footnote mark that is not raised
 )
 _POINT_DECIMAL = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
@@ -34,6 +35,10 @@ class Number(NamedTuple):
     mark: str  # its currency sign, percent sign or the like
     decimals: int  # digits after the decimal mark
     is_year: bool  # it could name a year
+
+    @property
+    def size(self) -> float:
+        return abs(self.point or self.comma or 0.0)
 
     def value(self, decimal_comma: bool) -> float:
         first, second = (self.comma, self.point) if decimal_comma else (self.point, self.comma)

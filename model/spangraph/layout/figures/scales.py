@@ -46,6 +46,10 @@ class Stated(NamedTuple):
     money: int | None = None  # of amounts in general
     shares: int | None = None  # of numbers of shares, where the text treats them apart
     currency: str | None = None
+    only_money: bool = False  # it speaks of "dollars in millions" rather than of every figure
+
+
+SILENT = Stated()
 
 
 def scale_after(text: str, position: int) -> tuple[int, int] | None:
@@ -60,9 +64,9 @@ def scale_after(text: str, position: int) -> tuple[int, int] | None:
 def read_statement(text: str) -> Stated:
     """Read a `folded` text such as "(dollars in millions, shares in thousands, except per share amounts)"."""
     if not _HINT.search(text):
-        return Stated(0, None, currency_in(plain[0])) if (plain := _PLAIN_CURRENCY.search(text)) else Stated()
+        return _plain_currency(text)
     money = shares = currency = None
-    done = 0
+    done, only_money = 0, False
     for found in _STATED.finditer(text):
         start, stop = found.span()
         if _NOT_A_STATEMENT.search(text, max(0, start - 14), start) or _is_wording(found, text):
@@ -77,12 +81,20 @@ def read_statement(text: str) -> Stated:
         if money is None and (not _SHARES.search(about) or (_MONEY.search(subject) and not _EXCEPT.search(subject))):
             money = power
             currency = currency_in(text[max(0, start - 24) : stop + len(rest)])
+            only_money = bool(currency or "value" in subject) and not _SHARES.search(about)
     if money is None and shares is None:
-        return Stated(0, None, currency_in(plain[0])) if (plain := _PLAIN_CURRENCY.search(text)) else Stated()
+        return _plain_currency(text)
     if shares is None and (exception := _EXCEPT.search(text, done)):
         excepted = text[exception.end() : exception.end() + 70].split(")")[0]
         shares = 0 if _SHARES.search(re.sub(r"per[- ](?:\w+ )?(?:share|unit)s?", "", excepted)) else None
-    return Stated(money, shares, currency)
+    return Stated(money, shares, currency, only_money)
+
+
+def _plain_currency(text: str) -> Stated:
+    found = _PLAIN_CURRENCY.search(text)
+    if not found or re.search(r"per[- ]share[^()]*$", text[max(0, found.start() - 40) : found.start()]):
+        return SILENT
+    return Stated(0, None, currency_in(found[0]), True)
 
 
 def _is_wording(found: re.Match[str], text: str) -> bool:

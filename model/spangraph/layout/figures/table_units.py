@@ -2,35 +2,40 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.cells import Cell, Column, Row
-from spangraph.layout.figures.currencies import currency_in, currency_of
+from spangraph.layout.figures.cells import Cell
+from spangraph.layout.figures.currencies import DOLLAR, currency_in, currency_of
 from spangraph.layout.figures.numbers import Number
-from spangraph.layout.figures.scales import Stated, read_statement
+from spangraph.layout.figures.scales import SILENT, Stated, read_statement
 
 PERCENT, SHARES, PER_SHARE = "percent", "shares", "/share"
 OTHER_UNITS = {"x": "times", "×": "times", "bp": "basis points", "bps": "basis points"}
 
 _PER_SHARE = re.compile(
-    r"\bper[- ](?:[\w.-]+ ){0,4}?(?:share|unit|ads|adr|option|warrant)|/ ?share|\b[ed]ps\b|(?:exercise|share|stock|average) price"
-    r"|grant[- ]date fair|average (?:\w+ ){0,2}fair value|por a[cç]|par action|je aktie|per azione|[1１]株当たり|每股"
+    r"\bper[- ](?:[\w.-]+ ){0,4}?(?:share|unit|ads|adr|option|warrant|award)|/ ?share|\b[ed]ps\b"
+    r"|(?:exercise|share|stock|average|grant|option) price|grant[- ]date fair|average (?:\w+ ){0,2}fair value"
+    r"|por a[cç]|par action|je aktie|per azione|[1１]株当たり|每股"
 )
 _SHARE_COUNT = re.compile(
-    r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|^(?:stock )?(?:options|units|[rp]sus)$"
-    r"|\bdenominator|dilutive|\bações\b|\bacciones\b|株式数"
+    r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|\b[rp]sus\b|stock units"
+    r"|^(?:stock )?(?:options|units|awards|number)$|\bdenominator|dilutive|\bações\b|\bacciones\b|株式数"
 )
 _MONEY = re.compile(r"\bamount|\bvalue\b|\bcost\b|capital|earnings|income|\btotal\b|\$|dollar")
 _PERCENT = re.compile(r"%|\bpercent|\bper cent|\bpct\b")
-_RATE = re.compile(r"\b(?:rate|margin|yield|volatility|return on|growth)\b")
+_RATE = re.compile(r"\b(?:rates?|margin|yield|volatility|return on|growth)\b")
 _YEARS = re.compile(
-    r"\(years\)|\bin years\b|\(yrs\)|\b(?:life|lives|term)\b(?!.{0,2}(?:debt|loan|insur|borrow))(?<!-term)(?<!g term)(?<!t term)"
+    r"\((?:years|yrs)\)|\bin years\b|\b(?:expected|remaining|useful|contractual) (?:\w+ )?(?:life|term)"
 )
-_COUNT = re.compile(r"\bnumber of\b|\bno\. of\b|headcount|\bemployees$")
-_STATEMENT = re.compile(r"\(?[^()]*\b(?:except|thousands|millions|billions)\b[^()]*\)?")
+_COUNT = re.compile(r"\bnumber of\b|\bno\. of\b|headcount|^(?:total )?employees$|\bquantity$")
+_EXCEPTION = re.compile(r"\bexcept\b[^()]*")
+_COUPON = re.compile(r"\d ?%")  # "5.25% notes" are no percentage
+# "Treasury stock, 120 shares" and "Repurchase of shares" mention shares but show money.
+_EQUITY_LINE = re.compile(r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|\d{3}")
+_MOST_SHARES = 5e10  # more than any listed company has, bar a handful
 
 
 class Measure(NamedTuple):
@@ -49,114 +54,166 @@ class Words(NamedTuple):
     percent: bool
     rate: bool
     years: bool
-    count: bool
+    counts: bool
 
 
 @lru_cache(maxsize=1 << 14)
 def _words(text: str) -> Words:
     stated = read_statement(text)
-    if "except" in text:
-        text = _STATEMENT.sub("", text)
+    is_unit = len(text) < 9 or ("(" in text and not any(map(str.isdigit, text)))
+    currency = stated.currency or (currency_in(text) if is_unit else None)
+    text = _COUPON.sub("", _EXCEPTION.sub("", text))
     patterns = (_PER_SHARE, _SHARE_COUNT, _MONEY, _PERCENT, _RATE, _YEARS, _COUNT)
-    bare = re.sub(r"[\d.,]+ ?%", "", text) if "%" in text else text  # "5.25% notes" are no percentage
-    currency = stated.currency or (
-        currency_in(text) if len(text) < 9 or "(" in text and not re.search(r"\d", text) else None
-    )
-    return Words(stated, currency, *(bool(pattern.search(bare)) for pattern in patterns))
+    return Words(stated, currency, *(bool(pattern.search(text)) for pattern in patterns))
 
 
 def first_stated(statements: list[Stated]) -> Stated:
     """Each field from the first statement that has it. A statement's scale hides those of farther ones."""
-    money = shares = currency = None
+    merged = Stated()
     for stated in statements:
-        if money is None:
-            money, shares = stated.money, stated.shares if shares is None else shares
-        currency = currency or stated.currency
-    return Stated(money, shares, currency)
+        if stated is not SILENT:
+            currency = merged.currency or stated.currency
+            if merged.money is None:
+                merged = stated if merged.shares is None else stated._replace(shares=merged.shares)
+            merged = merged._replace(currency=currency)
+    return merged
 
 
 def table_statement(cells: list[Cell]) -> Stated:
     """What a table says of all its figures, wherever it says it."""
-    column = cells[0].column
-    around = [column.corner, column.subtitle, column.lead, column.title]
-    headings = {_words(cell.column.heading).stated for cell in cells} - {Stated()}
-    statements = [read_statement(text) for text in around]
+    column, row = cells[0].column, cells[0].row
+    statements = [read_statement(text) for text in (column.corner, column.subtitle, column.lead, column.title)]
+    headings = {read_statement(heading) for heading in {cell.column.heading for cell in cells}} - {SILENT}
     if len(headings) == 1:
         statements.append(headings.pop())
-    statements += [read_statement(column.caption), read_statement(column.parent_title)]
-    sections = [_words(cells[0].row.parent_section).stated, _words(cells[0].row.section).stated]
-    return first_stated(statements + sections)
+    farther = (column.caption, column.parent_title, row.parent_section, row.section)
+    return first_stated(statements + [read_statement(text) for text in farther])
 
 
-def measure_table(cells: list[Cell], numbers: Mapping[int, Number], stated: Stated) -> Iterator[tuple[int, Measure]]:
-    """The span and measure of each cell of one table, whose general statement of scale is `stated`."""
-    signs = Counter(currency for cell in cells if (mark := numbers[cell.span].mark) and (currency := currency_of(mark)))
-    currency = stated.currency if stated.currency and len(stated.currency) == 3 else None
-    stated = stated._replace(currency=currency or (signs.most_common(1)[0][0] if signs else stated.currency))
-    top_mark: dict[int, str] = {}  # a percent sign on a column's first figure stands for those below it
-    signed_columns = {cell.column_number for cell in cells if numbers[cell.span].mark not in ("", "%")}
-    for cell in cells:
-        number = numbers[cell.span]
-        mark = top_mark.setdefault(cell.column_number, number.mark)
-        inherits = mark == "%" and cell.column_number not in signed_columns and abs(number.value(False)) < 1000
-        mark = number.mark or ("%" if inherits else "")
-        yield cell.span, _measure(cell.row, cell.column, mark, number, stated, cell.column_number in signed_columns)
+class TableUnits:
+    """One table. `general` is the document's scale, which stands in for one that the table does not state."""
 
+    def __init__(self, cells: list[Cell], numbers: Mapping[int, Number], stated: Stated, general: Stated) -> None:
+        self._cells = [(cell, numbers[cell.span]) for cell in cells]
+        self._stated, self._general = stated, general
+        marks = Counter(number.mark for _, number in self._cells)
+        signs = [currency for mark, _ in marks.most_common() if mark and (currency := currency_of(mark))]
+        self._has_signs, self._has_percents = bool(signs), "%" in marks
+        self._currency = _more_exact(signs[0] if signs else None, stated.currency) or general.currency
+        self._signed: set[int] = set()  # columns in which some figure has a currency sign
+        self._top_mark: dict[int, str] = {}
+        self._largest: dict[int, float] = {}
+        for cell, number in self._cells:
+            column = cell.column_number
+            self._top_mark.setdefault(column, number.mark)
+            self._largest[column] = max(number.size, self._largest.get(column, 0))
+            if number.mark not in ("", "%"):
+                self._signed.add(column)
+        # Amounts in thousands or millions seldom have two decimals, unless the whole table is printed so.
+        self._is_precise = any(number.decimals >= 2 and number.size >= 1000 for _, number in self._cells) or (
+            bool(stated.money) and all(number.decimals >= 2 or not number.size for _, number in self._cells)
+        )
 
-def _measure(row: Row, column: Column, mark: str, number: Number, stated: Stated, is_signed: bool) -> Measure:
-    if mark == "%":
-        return Measure(0, PERCENT)
-    sign = currency_of(mark) if mark else None
-    if mark and not sign:
-        return Measure(0, OTHER_UNITS.get(mark, "percentage points"))
-    label, section, parent = _words(row.label), _words(row.section), _words(row.parent_section)
-    heading = _words(column.heading)
-    nearest = _words(column.headings[-1]) if column.headings else heading
-    own = first_stated([label.stated, heading.stated, section.stated, parent.stated, stated])
-    specific = label.currency or nearest.currency or own.currency
-    currency = specific if not sign or (len(sign) < 3 and specific and len(specific) == 3) else sign
-    size = abs(number.value(False))
-    is_price = number.decimals >= 2 or size == 0
-    if not sign and size < 1000 and (label.percent or nearest.percent or (heading.percent and not is_signed)):
-        return Measure(0, PERCENT)
-    counts_shares = (label.shares and not (label.per_share and is_price)) or (section.shares and not label.per_share)
-    if is_price and (
-        label.per_share
-        or heading.per_share
-        or ((section.per_share or parent.per_share) and (sign or not counts_shares))
-    ):
-        return Measure(0, currency and currency + PER_SHARE)
-    if not sign:
-        if number.decimals and size < 100 and (nearest.years or label.years):
-            return Measure(0, "years")
-        if (nearest.shares and not nearest.money and not is_signed) or (counts_shares and _is_count(row, nearest)):
-            near = first_stated([label.stated, heading.stated, section.stated])
-            scale = next(
-                (power for power in (near.shares, near.money, own.shares, own.money) if power is not None), NONE
-            )
-            return Measure(scale, SHARES)
-        if (
-            number.decimals
-            and size < 100
-            and (section.percent or _words(column.corner).percent or (label.rate and own.money is None))
-        ):
+    def measures(self) -> dict[int, Measure]:
+        measures = {cell.span: self._measure(cell, number) for cell, number in self._cells}
+        counts = [(cell, number) for cell, number in self._cells if measures[cell.span].unit == SHARES]
+        if counts:
+            largest = max(number.size for _, number in counts)
+            has_decimals = any(number.decimals == 1 for _, number in counts)
+            for cell, _ in counts:
+                measures[cell.span] = Measure(self._share_scale(cell, largest, has_decimals), SHARES)
+        return measures
+
+    def _near(self, cell: Cell) -> Stated:
+        row = cell.row
+        return first_stated([read_statement(text) for text in (row.label, cell.column.heading, *row[1:])])
+
+    def _measure(self, cell: Cell, number: Number) -> Measure:
+        sign = currency_of(number.mark) if number.mark else None
+        if number.mark and not sign:
+            return Measure(0, PERCENT if number.mark == "%" else OTHER_UNITS.get(number.mark, "percentage points"))
+        row, column = cell.row, cell.column
+        label, section, parent = map(_words, row)
+        heading, nearest = _words(column.heading), _words(column.headings[-1] if column.headings else "")
+        is_signed = cell.column_number in self._signed
+        if not sign and self._is_percent(cell, number, label, section, heading, nearest):
             return Measure(0, PERCENT)
-        if label.count or (nearest.count and not is_signed):
-            near = first_stated([label.stated, heading.stated])
-            return Measure(near.money or 0)
-    if (
-        number.decimals >= 2
-        and own.money
-        and sign
-        and _PER_SHARE.search(f"{column.corner} {column.subtitle} {column.lead}")
-    ):
-        return Measure(0, currency and currency + PER_SHARE)
-    return Measure(NONE if own.money is None else own.money, currency)
+        near = self._near(cell)
+        currency = _more_exact(sign, label.currency or nearest.currency or near.currency or self._currency)
+        per_share = Measure(0, currency and currency + PER_SHARE)
+        is_price = number.decimals >= 2 or not number.size
+        names_shares = (label.shares and not (label.per_share and is_price)) or (section.shares and not label.per_share)
+        if nearest.per_share and (is_price or not nearest.shares) and number.size < 10_000:
+            return per_share
+        under_per_share = (section.per_share or parent.per_share) and (sign or not names_shares)
+        if is_price and (label.per_share or heading.per_share or under_per_share):
+            return per_share
+        money = next((said.money for said in (near, self._stated) if said.money is not None), None)
+        if not sign:
+            if number.decimals and number.size < 100 and (heading.years or label.years):
+                return Measure(0, "years")
+            is_equity = _EQUITY_LINE.search(row.label) or _EQUITY_LINE.search(row.section) and not label.shares
+            if (nearest.shares and not nearest.money and not is_signed) or (
+                names_shares and not is_equity and (nearest.shares or not nearest.money)
+            ):
+                return Measure(unit=SHARES)
+            if not is_signed and self._counts_shares(cell, heading, money):
+                return Measure(unit=SHARES)
+            if label.counts or (heading.counts and not is_signed):
+                return Measure(near.money or 0)
+        if number.decimals >= 2 and not self._is_precise and not near.money and (money or self._general.money or 0) < 9:
+            return per_share if sign else Measure(0, per_share.unit if is_signed and not label.rate else None)
+        if money is None and not self._has_signs and self._general.currency == DOLLAR:
+            return Measure(0 if not number.decimals else NONE)  # among tables of "$", one without counts things
+        money = self._general.money if money is None else money
+        return Measure(NONE if money is None else money, currency)
+
+    def _is_percent(
+        self, cell: Cell, number: Number, label: Words, section: Words, heading: Words, nearest: Words
+    ) -> bool:
+        column = cell.column_number
+        if number.size >= 1000:
+            return False
+        if label.percent or nearest.percent:
+            return True
+        if (
+            column not in self._signed
+            and self._largest[column] < 1000
+            and (heading.percent or self._top_mark[column] == "%")
+        ):
+            return True  # a percent sign on a column's first figure stands for those below it
+        is_rate = label.rate and (self._has_percents or self._stated.money is None)
+        return (
+            bool(number.decimals)
+            and number.size < 100
+            and (is_rate or section.percent or _words(cell.column.corner).percent)
+        )
+
+    def _counts_shares(self, cell: Cell, heading: Words, money: int | None) -> bool:
+        """Whether a column without currency signs counts shares, though its own heading does not say so."""
+        if heading.money:
+            return False
+        if heading.shares or self._stated.shares is not None and (self._has_signs or money is None):
+            return True
+        return (
+            not self._has_signs
+            and money is None
+            and bool(_SHARE_COUNT.search(f"{cell.column.corner} {cell.column.lead}"))
+        )
+
+    def _share_scale(self, cell: Cell, largest: float, has_decimals: bool) -> int:
+        """A statement about money alone leaves the scale of shares to their size."""
+        near, stated = self._near(cell), self._stated
+        told = [near.shares, None if near.only_money else near.money, stated.shares]
+        told.append(None if stated.only_money else stated.money)
+        scale = next((power for power in told if power is not None), None)
+        if scale is None:
+            scale = stated.money or self._general.money
+            if not has_decimals and largest >= 10_000:
+                return 0 if largest >= 100_000 or not scale else NONE
+        return NONE if scale is None else 0 if largest * 10**scale > _MOST_SHARES else scale
 
 
-_EQUITY_LINE = re.compile(r"\bpar\b|authorized|at cost|treasury|purchase|issuance|proceeds|payment|\btax|withh|\d{3}")
-
-
-def _is_count(row: Row, heading: Words) -> bool:
-    """Labels such as "Treasury stock, 12 shares" and "Repurchase of shares" mention shares but show money."""
-    return not _EQUITY_LINE.search(row.label) and not (heading.money and not heading.shares)
+def _more_exact(sign: str | None, stated: str | None) -> str | None:
+    """A printed sign, unless it is one that several currencies share and the table names which."""
+    return stated if sign is None or (len(sign) < 3 and stated and len(stated) == 3) else sign

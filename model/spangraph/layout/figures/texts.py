@@ -30,6 +30,7 @@ class Texts:
         self._wholes: dict[int, str] = {NONE: ""}
         self._starts: dict[int, int] = {}
         self._phrases: dict[str, list[Phrase]] = {"": []}
+        self._periods: dict[str, list[Named]] = {}
         self._day_first = puts_day_first(self.spans)
 
     def first_line(self, span: int) -> int:
@@ -67,4 +68,10 @@ class Texts:
         return phrases
 
     def periods(self, text: str) -> list[Named]:
-        return [period for phrase in self.phrases(text) if not phrase.is_aside for period in phrase.periods]
+        """The periods that a text names, other than deadlines and names."""
+        periods = self._periods.get(text)
+        if periods is None:
+            periods = self._periods[text] = [
+                p for phrase in self.phrases(text) if not phrase.is_aside for p in phrase.periods
+            ]
+        return periods

@@ -1,0 +1,106 @@
+"""What a table's headings, sections, caption and title together say of a cell's period."""
+
+import re
+from typing import NamedTuple
+
+from spangraph.layout.document import NONE
+from spangraph.layout.figures.cells import Column
+from spangraph.layout.figures.dates import Named
+from spangraph.layout.figures.fiscal import Calendar, Dated, day_of
+from spangraph.layout.figures.phrases import agreed
+from spangraph.layout.figures.texts import Texts
+
+_VINTAGE = re.compile(r"origination|vintage|accident year")
+_COMPARED = re.compile(r"\bvs\b|\bversus\b|\bchange\b|\bvar\b|compared")
+
+
+class Reading(NamedTuple):
+    named: Named
+    dated: Dated
+    is_open: bool = False  # several lengths are listed, and nothing says which applies
+    facts: str = ""  # how it was found, as evidence for `balance_odds`
+
+
+class Captions:
+    def __init__(self, texts: Texts, calendar: Calendar) -> None:
+        self._texts, self._calendar = texts, calendar
+        self._readings: dict[tuple[Column, Named, str, str], Reading] = {}
+
+    def read(self, column: Column, label: Named, section: str, parent_section: str) -> Reading:
+        """The period of a column's cells in the rows that share these sections, and whose label says `label`."""
+        periods = self._texts.periods
+        key = column, label, section if periods(section) else "", parent_section if periods(parent_section) else ""
+        reading = self._readings.get(key)
+        if reading is None:
+            reading = self._readings[key] = self._combine(*key)
+        return reading
+
+    def _combine(self, column: Column, named: Named, section: str, parent_section: str) -> Reading:
+        """Let each source, from the nearest outward, fill in what the nearer ones left open."""
+        periods = self._texts.periods
+        heading = self.heading_periods(column)
+        sources = {
+            "heading": heading,
+            "section": periods(section),
+            "parent": periods(parent_section),
+            "corner": periods(column.corner),
+            "subtitle": periods(column.subtitle),
+            "caption": periods(column.lead),
+            "title": periods(column.title),
+        }
+        if _VINTAGE.search(f"{column.heading} {column.lead} {column.title} {section}"):
+            return self._vintage(named, sources, periods(" ".join(column.headings[:-1])))
+        if len({period.year for period in heading} - {None}) > 1:
+            if not _COMPARED.search(column.heading):
+                return Reading(Named(), Dated(), facts="place=several")
+            sources["heading"] = [period for period in heading if period.year == heading[0].year]  # "2024 vs. 2023"
+        elif named.year and any(period.year for period in heading):
+            named = Named()  # under a dated heading, a date in the label tells the rows apart
+        length_from = "label" if named.months is not None else "none"
+        is_open = False
+        for name, listed in sources.items():
+            fitting = [period for period in listed if self._fits(named, period)]
+            named = _filled(named, agreed(fitting))
+            lengths = {period.months for period in fitting or listed if period.months is not None}
+            if named.months is None and lengths and not is_open:
+                is_open = len(lengths - {0}) > 1
+                if not is_open and (fitting or named.day is None or name != "caption"):
+                    named, length_from = named._replace(months=max(lengths)), name
+        place = "day" if named.month else "year" if named.year else "none"
+        length = "open" if is_open else {None: "none", 0: "asof"}.get(named.months, "span")
+        kind = "annual" if self._calendar.own.months == 12 else "interim"
+        facts = f"table place={place} length={length} {length}:{length_from} {place}:{length}:{kind}"
+        return Reading(named, self._calendar.resolve(named), is_open, facts)
+
+    def _vintage(self, label: Named, sources: dict[str, list[Named]], upper: list[Named]) -> Reading:
+        """Loans by year of origination are balances at the table's date, whatever year heads them."""
+        own = agreed(sources.pop("heading"))
+        for listed in (upper, *sources.values(), [own]):
+            if len(days := {day for period in listed if (day := day_of(period))}) == 1:
+                day = days.pop()
+                year = label.year or (own.year if own.day is None else None) or self._calendar.year_of(day)
+                return Reading(agreed(listed), Dated(day, 0, year), facts="table length=asof vintage")
+        return Reading(Named(), Dated(year=label.year or own.year or NONE), facts="table vintage")
+
+    def heading_periods(self, column: Column) -> list[Named]:
+        """A title that lists every column's date may stand over the headings, so drop the upper ones while they do."""
+        for top in range(len(column.headings)):
+            periods = self._texts.periods(" ".join(column.headings[top:]))
+            if all(len({period[field] for period in periods} - {None}) <= 1 for field in (0, 1)):
+                return periods or self._texts.periods(column.heading)
+        return self._texts.periods(column.heading)
+
+    def _fits(self, named: Named, other: Named) -> bool:
+        """Whether two descriptions could be of one period."""
+        if named.year and named.month is None and self._calendar.own.months == 12 and (day := day_of(other)):
+            return self._calendar.year_of(day) == named.year
+        return all(a is None or b is None or a == b for a, b in zip(named[:4], other[:4], strict=True))
+
+
+def _filled(named: Named, other: Named) -> Named:
+    """`named`, with the place in time that it lacks taken from `other`."""
+    if named.month is None and other.month and (named.quarter is None or other.quarter == named.quarter):
+        named = named._replace(month=other.month, day=other.day, year=other.year or named.year)
+    if named.back is not None:
+        return named._replace(year=other.year and other.year - named.back, back=None if other.year else named.back)
+    return named._replace(year=named.year or other.year, quarter=named.quarter or other.quarter, back=other.back)

@@ -1,0 +1,96 @@
+"""Fit the weights that tell balances from flows: `python -m spangraph.training.balances TAGGED_FOLDER`."""
+
+import argparse
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from spangraph.layout import read_document
+from spangraph.layout.document import Document
+from spangraph.layout.figures.balances import WEIGHTS, Evidence, features
+from spangraph.layout.figures.interpretation import Interpretation
+from spangraph.training.labels.tagged import Tag, read_tags, tag_file
+
+_FEWEST_COMPANIES = 3  # a word that fewer use says more about them than about accounting
+_SMALLEST_WEIGHT = 0.1
+_PENALTY = 2.0
+_STEPS = 200
+
+
+class Example(NamedTuple):
+    company: str
+    evidence: Evidence
+    is_balance: bool
+
+
+def examples_of(company: str, document: Document, tags: Iterable[Tag]) -> Iterator[Example]:
+    evidence = Interpretation(document).balance_evidence()
+    for tag in tags:
+        span = document.span_at(tag.page, tag.x, tag.y)
+        if span in evidence:
+            yield Example(company, evidence[span], tag.days == 0)
+
+
+def fit(examples: Iterable[Example]) -> dict[str, float]:
+    """Logistic regression with a squared penalty. The cells of one row share one vote."""
+    distinct = list(dict.fromkeys(examples))
+    rows = Counter((example.company, example.evidence[:2]) for example in distinct)
+    votes = np.array([1 / rows[example.company, example.evidence[:2]] for example in distinct]) ** 0.5
+    truth = np.array([example.is_balance for example in distinct], float)
+
+    # Texts recur from cell to cell, so sum words into texts and then texts into examples.
+    texts: dict[tuple[str, str], int] = {}
+    users = defaultdict(set)
+    uses = []
+    for number, example in enumerate(distinct):
+        for text in example.evidence:
+            uses.append((number, texts.setdefault(text, len(texts))))
+            users[text].add(example.company)
+    terms = [features(*text) for text in texts]
+    companies = defaultdict(set)
+    for text, found in zip(texts, terms, strict=True):
+        for name in found:
+            companies[name] |= users[text]
+    names = {name: i for i, name in enumerate(sorted(n for n in companies if len(companies[n]) >= _FEWEST_COMPANIES))}
+    entries = [
+        (i, names[name], value) for i, found in enumerate(terms) for name, value in found.items() if name in names
+    ]
+    text_of, name_of, value = (np.array(column) for column in zip(*entries, strict=True))
+    user, used = np.array(uses).T
+
+    weights, mean, square = np.zeros((3, len(names)))
+    for step in range(1, _STEPS + 1):  # Adam, on the whole set at once
+        odds = np.bincount(user, np.bincount(text_of, weights[name_of] * value, len(texts))[used], len(distinct))
+        error = votes * (0.5 + 0.5 * np.tanh(odds / 2) - truth)
+        gradient = np.bincount(name_of, np.bincount(used, error[user])[text_of] * value) + _PENALTY * weights
+        mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
+        weights -= 0.1 * (1 - step / _STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
+    return {name: round(weights[i], 2) for name, i in names.items() if abs(weights[i]) >= _SMALLEST_WEIGHT}
+
+
+def save(weights: dict[str, float], path: Path) -> None:
+    path.write_text(json.dumps(weights, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tagged", type=Path, help="a folder of COMPANY_NAME.pdf files, each with its tags beside it")
+    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    args = parser.parse_args()
+    examples = [
+        example
+        for pdf in sorted(args.tagged.rglob("*.pdf"))
+        if (tags := tag_file(pdf))
+        for example in examples_of(pdf.stem.split("_")[0], read_document(pdf.read_bytes()), read_tags(tags))
+    ]
+    if len({example.company for example in examples}) < _FEWEST_COMPANIES:
+        parser.error(f"{args.tagged} must hold tagged filings of at least {_FEWEST_COMPANIES} companies.")
+    save(fit(examples), args.out)
+
+
+if __name__ == "__main__":
+    main()
