@@ -4,23 +4,23 @@ import re
 
 import numpy as np
 
-from spangraph.columns import Bools
+from spangraph.columns import Bools, Floats
 from spangraph.layout.cuts import previous
 from spangraph.layout.lines import Lines
 from spangraph.reading.scripts import character_set
 from spangraph.reading.words import Before
 
 _CURRENCY = re.compile(r"[-(]?[A-Z]{0,3}[$€£¥￥₹₩₪₽₺₱฿]\(?")
-_OPENING = {"(", "△", "▲"}
+_OPENING = {"(", "△", "▲", "▽", "▼", "↑", "↓"}
 _CLOSING = {")", "%", ")%", "%)", "％", "‰", "¢"}
-_ends_sign = character_set("$€£¥￥₹₩₪₽₺₱฿(△▲)%％‰¢")
+_ends_sign = character_set("$€£¥￥₹₩₪₽₺₱฿(△▲▽▼↑↓)%％‰¢")
 _is_bullet = character_set("•●○◦▪■□◆◇♦‣∙·➢►▸❖")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|[-–—*†‡§o]|\*{2,3}|[^\w\s]")
 _MARK = re.compile(r"(?:[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[*†‡§#]+)[)\]/]?,?){1,5}")
 _ORDINAL = re.compile(r"[a-zA-Z]{2,}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
-_FARTHEST_CURRENCY = 14.0  # ems; it stands at the left of a cell and its figure at the right
+_FARTHEST_CURRENCY = 30.0  # ems; it stands at the left of a cell and its figure at the right
 _FARTHEST_CLOSING = 1.6
 _FARTHEST_BULLET = 4.5
 
@@ -39,7 +39,10 @@ def attach_signs(lines: Lines, figure: Bools, cut: Bools) -> None:
     trailing = {
         line[i]: amount[i - 1] and gap[i] < 1 and not (amount[i + 1] and gap[i + 1] < np.inf) for i in currencies
     }
+    lefts = lines.box[currencies, 0]
     for i in currencies:
+        if not cut[i] and cut[i + 1 : i + 2].all() and lines.letter[i - 1] and _is_alone(lines, i, currencies, lefts):
+            continue  # it ends a label, as in "Earnings per share in ₹"
         if amount[i - 1] and gap[i] < 1 and trailing[line[i]] and (text[i] != "$" or gap[i] < 0.4):
             cut[i] = False
             cut[i + 1 : i + 2] |= amount[i + 1]
@@ -53,9 +56,16 @@ def attach_signs(lines: Lines, figure: Bools, cut: Bools) -> None:
             cut[i] = gap[i] > 0.5 and _YEAR.fullmatch(text[i - 1]) is not None  # then "%" heads the next column
 
 
+def _is_alone(lines: Lines, sign: int, currencies: list[int], lefts: Floats) -> bool:
+    """Whether no other currency sign starts a cell in this one's row or column."""
+    related = (lines.line[currencies] == lines.line[sign]) | (np.abs(lefts - lines.box[sign, 0]) < 1)
+    return not (related & (lines.gap[currencies] > 0.5)).any() and bool(lines.gap[sign + 1] > 2.5)
+
+
 def attach_bullets(lines: Lines, cut: Bools) -> None:
     """Joins a bullet, or the number of a paragraph or footnote, to the text after it, in `cut`."""
-    alone = cut[:-1] & cut[1:] & lines.letter[1:] & (lines.gap[1:] < _FARTHEST_BULLET) & (lines.length[:-1] <= 6)
+    text_follows = lines.letter[1:] | np.append(lines.letter[2:] & ~cut[2:], False)[: len(lines) - 1]
+    alone = cut[:-1] & cut[1:] & text_follows & (lines.gap[1:] < _FARTHEST_BULLET) & (lines.length[:-1] <= 6)
     alone &= (lines.before[1:] != Before.FENCE) & (_is_bullet(lines.first[:-1]) | (lines.gap[:-1] == np.inf))
     for i in np.flatnonzero(alone).tolist():
         if _ENUMERATOR.fullmatch(lines.text[i]):

@@ -22,7 +22,7 @@ _NEVER = 2 * _REACH + 1  # more witnesses than there can be
 _DOUBTS_AT_A_TIME = 64  # keeps the work linear on a huge page
 
 _is_dash = character_set("-‐‑‒–—―−－")
-_is_sign = character_set("$€£¥₹₩%()△▲")
+_is_sign = character_set("$€£¥₹₩%()△▲▽▼↑↓")
 _is_punctuation = character_set(",;:")
 _ends_clause = character_set('.:;?!,”"')
 _THOUSANDS = re.compile(r"\D{0,2}\d{1,3} \d{3}(?:[.,]\d{1,2}|,\d+)?\D*")  # "1 234,5", which may be one number
@@ -57,20 +57,21 @@ def _witnesses_needed(lines: Lines, figure: Bools) -> tuple[Ints, Bools, Bools]:
     undrawn = np.count_nonzero(word_gaps & ~drawn) * 4 > np.count_nonzero(word_gaps)
     space = _ordinary_space(lines, gap[word_gaps & (drawn | undrawn)])
     narrow, wide = gap <= 1.45 * space, gap > np.maximum(_WIDE, 1.8 * space)
-    typed = lines.follows & (drawn | undrawn | (np.abs(gap - space) < 0.035))  # it may be a press of the space bar
+    typed = lines.follows & (drawn | undrawn | (gap < space + 0.07))  # it may be a press of the space bar
     even = _as_wide_as_a_neighbour(gap) & lines.follows & ~between_figures
     lower = lines.lower | previous(lines.lower)
     sentence = typed & _ends_clause(previous(lines.last)) & lines.letter & (gap < 1.3) & previous(lines.letter)
-    justified = even & (gap < _WIDEST_SPACE) & (lower | previous(lower) | previous(lower[::-1])[::-1]) & (typed | ~wide)
+    justified = even & (gap < _WIDEST_SPACE) & (lower | previous(lower) | _next(lower)) & (typed | ~wide)
 
     needed = np.full(len(gap), _NEVER, np.int8)
     for condition, count in (  # later rows overrule earlier ones
         (~narrow | ~typed, 2),
         (~lines.follows | (~narrow & ~typed), 1),
         (wide, 0),
-        (wide & typed & ~_both(figure) & (gap < _WIDEST_SPACE), 1),
+        (wide & typed & ~_both(figure) & (gap < np.where(figure, 1.3, _WIDEST_SPACE)), 1),
         (justified | (sentence & ~narrow), 3),
         (even & (narrow | (typed & ~wide & (gap < 0.7))), _NEVER),
+        (justified & lines.lower & (gap < 1.3) & (np.abs(_next(gap) - previous(gap)) < 0.03), _NEVER),
         (between_figures, 2),
         (between_figures & (~narrow | ~typed), 0),
         (gap < TOUCHING, _NEVER),
@@ -78,7 +79,7 @@ def _witnesses_needed(lines: Lines, figure: Bools) -> tuple[Ints, Bools, Bools]:
     ):
         needed[condition] = count
 
-    may_witness = (needed < 3) | wide
+    may_witness = ((needed < 3) & (~narrow | between_figures | ~lines.follows)) | (wide & ~justified)
     for i in np.flatnonzero(between_figures & ~wide & (gap >= TOUCHING) & (lines.before != Before.FENCE)).tolist():
         pair = f"{lines.text[i - 1]} {lines.text[i]}"
         in_prose = lines.letter[i + 1 : i + 2].any() and gap[i + 1] < 1.3 * gap[i]
@@ -162,6 +163,10 @@ def _witnesses(lines: Lines, doubts: Ints, in_line: Bools, open_gap: Bools, may_
 def previous(column: Array) -> Array:
     """Each word's left neighbour's value."""
     return np.concatenate([column[:1], column[:-1]])
+
+
+def _next(column: Array) -> Array:
+    return np.concatenate([column[1:], column[-1:]])
 
 
 def _both(column: Bools) -> Bools:

@@ -88,7 +88,7 @@ def _strings(words: PageWords, size: Floats) -> tuple[Ints, Floats, Ints]:
     first = np.flatnonzero(starts)
     weight = np.maximum(x1 - x0, 0.1).astype(float)
     height = np.add.reduceat(middle * weight, first) / np.add.reduceat(weight, first)
-    reach = 0.4 * np.minimum(np.maximum.reduceat(size, first), 1.5 * middle_value(size))
+    reach = 0.46 * np.minimum(np.maximum.reduceat(size, first), 1.5 * middle_value(size))
     return np.cumsum(starts) - 1, x0[first], _line_numbers(height + 1e6 * words.frame[first].astype(float), reach)
 
 
