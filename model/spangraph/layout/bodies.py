@@ -7,16 +7,20 @@ from spangraph.layout.document import NONE
 from spangraph.layout.figures import names_period
 from spangraph.layout.pieces import BLANK, MARK, NUMBER, WORDS, YEAR, Line, Piece, step
 from spangraph.layout.rows import Row
-from spangraph.layout.wording import announces_table, ends_sentence, is_enumerator, is_listed
+from spangraph.layout.wording import announces_table, ends_sentence, is_enumerator, is_listed, is_unfinished
 
 _MOST_LINES_BETWEEN = 16  # two rows; the label of a class of shares can be a paragraph
+_SMALL = re.compile(r"\(?\d\d?\)?")
 _FOOTNOTE = re.compile(r"\(\d\)")
 
 
 def find_rows(lines: list[Line], within: range) -> list[Row | None]:
     """Each line as a label and its cells, or None if it holds no figures or is a line of headings."""
     margin = min(line[0].x0 for line in lines)
-    rows = [_as_row(line, margin) if number in within else None for number, line in enumerate(lines)]
+    rows = [
+        _as_row(line, lines[number - 1][0] if number else None, margin) if number in within else None
+        for number, line in enumerate(lines)
+    ]
     for outer, inner in ((0, 1), (-1, -2)) if len(lines) > 1 else ():
         if rows[outer] and _is_page_number(lines[outer], lines[inner]):
             rows[outer] = None
@@ -29,27 +33,34 @@ def _is_page_number(line: Line, neighbour: Line) -> bool:
     return len(figures) == 1 and len(figures[0]) < 4 and figures[0].isdigit() and abs(step(neighbour[0], line[0])) > 2.2
 
 
-def _as_row(line: Line, margin: float) -> Row | None:
+def _as_row(line: Line, above: Piece | None, margin: float) -> Row | None:
     if len(line) == 1:
         return Row([], line[:], True) if line[0].sort is NUMBER else None
     start = 0
     while start + 1 < len(line) and line[start + 1].sort is WORDS and _leads_in(line[start], line[start + 1]):
         start += 1
-    first = line[start]
-    # At the margin even a number names its row, as a bond's rate or a range of prices does.
-    labelled = (
-        first.sort is WORDS or first.sort is YEAR or (first.sort is not MARK and first.x0 < margin + 4 * first.size)
-    )
-    cut = start + labelled
+    cut = start + _is_label(line[start], above, margin)
     sorts = [piece.sort for piece in line[cut:]]
     numbers, years = sorts.count(NUMBER), sorts.count(YEAR)
-    if years and years >= numbers and (years > 1 or not numbers or (first.sort is YEAR and WORDS in sorts)):
+    if not numbers and not (cut and BLANK in sorts and not years and WORDS not in sorts):
         return None
-    if not numbers and (BLANK not in sorts or WORDS in sorts):
-        return None
-    if sorts.count(WORDS) > numbers and all(_FOOTNOTE.fullmatch(p.text) for p in line[cut:] if p.sort is NUMBER):
-        return None
+    if (
+        years >= numbers > 0 or sorts.count(WORDS) > numbers
+    ):  # headings may hold a count of weeks or a footnote's number
+        figures = [piece.text for piece in line[cut:] if piece.sort is NUMBER]
+        if all(map((_SMALL if years > 1 else _FOOTNOTE).fullmatch, figures)) and figures:
+            return None
     return Row(line[:cut], line[cut:], True)
+
+
+def _is_label(first: Piece, above: Piece | None, margin: float) -> bool:
+    """Even a number can name its row: a bond's rate at the margin, or the end of a wrapped label."""
+    if first.sort is WORDS or first.sort is YEAR:
+        return True
+    if first.sort is MARK:
+        return False
+    wraps = above is not None and abs(above.x0 - first.x0) < first.size and is_unfinished(above.text)
+    return wraps or first.x0 < margin + 3 * first.size
 
 
 def _leads_in(piece: Piece, following: Piece) -> bool:

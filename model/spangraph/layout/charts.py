@@ -43,7 +43,7 @@ def _read_chart(lines: list[Line], axis: int, ceiling: int) -> Table | None:
             break
         if placed:
             top = number
-            if line[0].sort is WORDS and len(placed) > 1:
+            if line[0].sort is WORDS:
                 regular += 1
             elif len(placed) < len(labels):
                 ragged += 1

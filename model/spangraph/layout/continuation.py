@@ -54,12 +54,18 @@ def link_tables(
             table[spans] = placed.number
             stacks = np.full((len(frame.columns) + 1, len(HEADINGS)), NONE, np.int32)
             for number, headings in enumerate(placed.headings):
-                kept = headings if len(headings) <= len(HEADINGS) else headings[:2] + headings[-2:]
+                kept = _fewest(headings, placed.dated)
                 stacks[number, : len(kept)] = kept
             edges[spans, Edge.HEADING : Edge.HEADING_4 + 1] = stacks[column[spans]]
             edges[spans, Edge.SIDE_HEADING] = _side_headings(placed)[column[spans]]
             edges[spans, Edge.CORNER] = placed.corner
             earlier = placed
+
+
+def _fewest(headings: list[int], dated: set[int]) -> list[int]:
+    """As many headings as there are edges: the nearest, but a date further up before any other."""
+    most = len(HEADINGS)
+    return headings[: most - 1] + sorted(headings[most - 1 :], key=lambda heading: heading not in dated)[:1]
 
 
 def _side_headings(placed: _Placed) -> Ints:

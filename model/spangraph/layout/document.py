@@ -28,7 +28,7 @@ class Role(IntEnum):
     LABEL = 4  # a row label
     BODY = 5  # a cell in a table's body
     INLINE = 6  # a figure inside another span
-    MARGIN = 7  # a running head, a footer or a page number
+    MARGIN = 7  # a running head, a footer, a page number, or the footnote mark after an amount
 
 
 class Edge(IntEnum):

@@ -23,7 +23,7 @@ class Zones:
 
     def is_label(self, piece: Piece) -> bool:
         first = self.columns[0]
-        if piece.x0 < min(self.margin + 2 * piece.size, first.left):
+        if piece.x0 < min(self.margin + 2 * piece.size, max(first.left, first.x0 - 4 * piece.size)):
             return True
         return piece.x1 < first.x0 and piece.x < first.left
 
@@ -44,12 +44,14 @@ class Zones:
     def is_title(self, lines: list[Line], number: int) -> bool:
         """Whether a line is centred on the whole table and set off from the headings, or set much larger than they."""
         piece, below, first, last = lines[number][0], lines[number + 1][-1], self.columns[0], self.columns[-1]
-        if piece.size > 1.3 * max(below.size, self.size) and not any(
+        if lines[number][-1].size > 1.3 * max(below.size, self.size) and not any(
             names_period(other.text) for other in lines[number]
         ):
             return True
         if len(lines[number]) > 1:
             return False
+        if piece.size > 1.1 * max(below.size, self.size) and step(piece, below) > 1.8 and not names_period(piece.text):
+            return True
         if piece.x0 < first.left - 3 * piece.size and piece.x < first.x0:
             return True
         off_centre = abs(piece.x - (self.margin + last.x1) / 2)

@@ -102,12 +102,20 @@ def _fits(piece: Piece, column: Column) -> bool:
     return column.left - 1 <= piece.x0 and piece.x1 <= column.right + 1 and piece.x0 < column.x1
 
 
+def _lines_up(piece: Piece, stack: list[Heading]) -> bool:
+    """The lines of one wrapped heading share a centre or an edge."""
+    if not stack:
+        return True
+    below = stack[-1].pieces[-1]
+    return min(abs(piece.x - below.x), abs(piece.x0 - below.x0), abs(piece.x1 - below.x1)) < 0.5 * piece.size
+
+
 def _misalignment(piece: Piece, first: Column, last: Column) -> float:
     """How badly a heading sits over a range of columns, whose left edge is only known to lie in a gap."""
     x, size = piece.x, piece.size
     low, high = (first.left + last.x1) / 2, (first.x0 + last.x1) / 2
     centred = (max(low - x, x - high, 0) + 0.15 * abs(x - (low + high) / 2)) / size
-    flush = min(max(first.left - piece.x0, piece.x0 - first.x0, 0), abs(piece.x1 - last.x1)) / size
+    flush = min(max(first.left - piece.x0, piece.x0 - first.x0, 0), max(abs(piece.x1 - last.x1) - size / 2, 0)) / size
     overflow = (max(first.left - piece.x0, 0) + max(piece.x1 - last.right, 0)) / size
     if first is last:
         return min(centred, abs(piece.x1 - last.x1) / size, flush + 0.5) + 2 * overflow
@@ -138,7 +146,7 @@ def _share_out(
         if names_period(piece.text) or is_aside(piece.text):
             gain = _NAMES_PERIOD
         else:
-            gain = -_WRAPS if _fits(piece, columns[anchor]) else _SPANS
+            gain = -_WRAPS if _fits(piece, columns[anchor]) and _lines_up(piece, stacks[anchor]) else _SPANS
         tells = _TELLS_APART if texts[piece.text] == 1 or gain > 0 else 0.0  # a repeated word tells nothing apart
         free, path = min(best.items(), key=lambda item: item[1][0])
         following: dict[int, Path] = {free: (path[0] + _OVER_NOTHING, None, path)}

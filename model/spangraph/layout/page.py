@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 from statistics import median
 
 import numpy as np
@@ -12,12 +13,12 @@ from spangraph.layout.document import NONE, Edge, Kind, Role
 from spangraph.layout.figures import find_figures
 from spangraph.layout.graph import nearest_neighbours
 from spangraph.layout.panels import split_panels
-from spangraph.layout.pieces import BLANK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
+from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
 from spangraph.layout.prose import Block, read_prose
 from spangraph.layout.spans import PageSpans
 from spangraph.layout.tables import Table, find_tables
 from spangraph.layout.worded import find_worded_tables
-from spangraph.layout.wording import names_day
+from spangraph.layout.wording import is_enumerator, names_day
 
 HEADINGS = [Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4]
 SECTIONS = [Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION]
@@ -64,7 +65,11 @@ def lay_out_page(spans: PageSpans) -> Page:
     frames: list[Frame] = []
     blocks: list[Block] = []
     size = median(spans.size.tolist()) if len(spans) else 0.0
-    for panel in split_panels(lines_of(pieces_of(spans))):
+    every = pieces_of(spans)
+    is_mark = spans.mark.tolist()
+    for small in np.flatnonzero(spans.size < 0.72 * size).tolist():  # a mark so far raised that it stands alone
+        is_mark[small] |= spans.text[small][0] == "(" and is_enumerator(spans.text[small])
+    for panel in split_panels(lines_of(piece for piece in every if not is_mark[piece.source])):
         for line in panel:
             for piece in line:
                 piece.index = piece.block = len(pieces)
@@ -80,6 +85,10 @@ def lay_out_page(spans: PageSpans) -> Page:
             done = table.lines.stop
         blocks += read_prose(panel[done:], left, right, size)
     _mark_outer(blocks, pieces)
+    for mark in compress(every, is_mark):
+        mark.index = mark.block = len(pieces)
+        mark.role, mark.sort = Role.MARGIN, MARK
+        pieces.append(mark)
 
     order = np.array([piece.source for piece in pieces], np.intp)
     place = np.full(len(pieces) + 1, NONE, np.int32)
@@ -88,7 +97,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     edges[:, : Edge.ROW] = place[nearest_neighbours(spans.box, spans.line)[order]]
     _link_rows(tables, edges)
     codes = [(p.table == NONE, p.role, p.block, 0, p.table, p.row, p.column) for p in pieces]  # Kind.TEXT is 1
-    text = [piece.text for piece in pieces]
+    text = [spans.text[piece.source] for piece in pieces]
     box = spans.box[order]
 
     figures = list(_figures(pieces))
@@ -119,8 +128,7 @@ def _figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int, int]]:
     for piece in pieces:
         if piece.sort is WORDS or piece.sort is BLANK:
             for start, stop in find_figures(piece.text):
-                if stop - start < len(piece.text):
-                    yield piece, start, stop
+                yield piece, start, stop
 
 
 def _frame(table: Table, panel: list[Line]) -> Frame:

@@ -24,7 +24,8 @@ class Sort(IntEnum):
 WORDS, NUMBER, YEAR, BLANK, MARK = Sort
 
 _BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
-_MARK = re.compile(r"[\W_]{1,3}|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
+_MARK = re.compile(r"[\W_]{1,3}|(?:⁽\w+⁾)+|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
+_RAISED = re.compile(r"(?: ?(?:⁽[^⁾]{1,9}⁾|[⁰¹²³⁴-⁹]),?)+$")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
 _FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps)*(?<!,)")
 
@@ -48,7 +49,7 @@ class Piece:
 
     def __init__(self, source: int, text: str, box: list[float], size: float, bold: bool) -> None:
         self.source = source  # its number in the `PageSpans`
-        self.text = text
+        self.text = text = text if text.isascii() else _RAISED.sub("", text) or text  # without its footnote mark
         self.x0, self.top, self.x1, self.bottom = box
         self.y = (self.top + self.bottom) / 2
         self.size = size or 1.0

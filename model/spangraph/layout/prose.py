@@ -59,7 +59,7 @@ def _continues(group: Line, line: Line, right: float) -> bool:
     distance = step(last, first)
     if distance < 0.8:
         return True
-    if distance > 2.3 or abs(last.size - line[-1].size) > 0.12 * last.size:
+    if distance > 2.3 or (abs(last.size - line[-1].size) > 0.12 * last.size and not is_listed(last.text)):
         return False
     if first.sort is MARK or (len(line) > 1 and is_enumerator(first.text)):
         return False
@@ -130,7 +130,11 @@ def _is_subtitle(text: str) -> bool:
 
 
 def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, right: float, size: float) -> bool:
-    if is_continuation(text) or len(text) > lines * _LONGEST_TITLE or (is_listed(text) and not prominent):
+    if (
+        is_continuation(text)
+        or len(text) > lines * _LONGEST_TITLE
+        or (is_listed(text) and not (prominent and text[0] == "("))
+    ):
         return False
     if prominent:
         return not (ends_sentence(text) and text.count(" ") > 9) and not (

@@ -90,6 +90,10 @@ def _settle_labels(rows: list[Row]) -> None:
     if not labelled:
         return
     left, right = min(row.label[-1].x0 for row in labelled), max(row.label[-1].x1 for row in labelled)
+    inside = [row for row in labelled if row.cells[0].sort is WORDS and row.cells[0].x1 < right]
+    aligned = sum(abs(row.label[0].x0 - inside[0].cells[0].x0) < 2 for row in labelled) if inside else 0
+    for row in inside if 3 * (len(inside) + aligned) < len(labelled) else ():  # a gap in a few labels makes no column
+        row.label, row.cells = [*row.label, row.cells[0]], row.cells[1:]
     edge = min(row.cells[0].x0 if row.cells[0].sort is WORDS else first_figure(row).x1 for row in labelled) - 1
     for row in rows:
         first = row.cells[0]

@@ -16,7 +16,7 @@ _TOTAL = re.compile(
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[ivxIVX]{1,4})[.)]*")
 _ANNOUNCES = re.compile(r"following tables?\b|\btables? (?:below|above|present|show|summar|set|provid)")
 _ABBREVIATIONS = ("inc.", "u.s.", " co.", "corp.", "ltd.", "s.a.", "l.p.", "n.v.")
-_LISTED = re.compile(r"(?:[•▪●◦■·*†‡]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\) )")
+_LISTED = re.compile(r"(?:[•▪●◦■·*†‡⁽¹²³⁴-⁹]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\) )")
 
 
 def is_unfinished(text: str) -> bool:
