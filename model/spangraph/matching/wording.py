@@ -37,6 +37,12 @@ def timeless_words(text: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=2**15)
+def stems(text: str) -> frozenset[str]:
+    """The same words cut short, so that "liability" meets "liabilities" in most languages."""
+    return frozenset(word.removesuffix("s")[:6] for word in timeless_words(text))
+
+
+@lru_cache(maxsize=2**15)
 def name_parts(text: str) -> tuple[str, ...]:
     """The words and numbers of a label, which tell "5.875% notes due 2036" from its neighbours."""
     return tuple(_NAME_PART.findall(_NOTE_MARK.sub(" ", text.casefold())))
@@ -54,6 +60,11 @@ def masked_tokens(text: str, own_year: int) -> list[tuple[int, str]]:
         if token := _ALIKE.get(token, token):
             tokens.append((match.start(), token))
     return tokens
+
+
+@lru_cache(maxsize=2**15)
+def label_tokens(text: str, own_year: int) -> tuple[str, ...]:
+    return tuple(token for _, token in masked_tokens(text, own_year))
 
 
 class Paragraphs:

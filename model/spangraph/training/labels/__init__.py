@@ -1,4 +1,4 @@
-"""Labels for training. Importing this package loads no PDF library: only reading a PDF does."""
+"""Labels for training, from series of reports, tagged filings and labelled pairs."""
 
 from spangraph.training.labels.build import build_corpus
 from spangraph.training.labels.corpus import Corpus, Links, Origin, Source

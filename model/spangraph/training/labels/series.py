@@ -105,6 +105,8 @@ def _pair_prose(a: _Issue, b: _Issue) -> Ints:
 @dataclass(frozen=True, eq=False)
 class _TiedTables:
     rows: int  # how many are tied
+    heights: tuple[int, int]
+    widths: tuple[int, int]
     left: Ints  # every cell of each tied row ...
     right: Ints  # ... against every cell of the row that it is tied to
     earlier: Ints  # the echoes that tie them
@@ -121,15 +123,16 @@ def _tied_tables(a: _Issue, b: _Issue) -> Iterator[_TiedTables]:
     left, right, of_pair = a.ledger.cells[i[k]], b.ledger.cells[j], tables[rows][link[k]]
     for key, count in zip(*np.unique(tables[rows], return_counts=True), strict=True):
         cells, own = of_pair == key, tables == key
-        yield _TiedTables(
-            int(count), left[cells], right[cells], echoes.earlier[own], echoes.later[own], echoes.less[own]
-        )
+        first, second = divmod(int(key), 2**32)
+        shapes = (a.height[first], b.height[second]), (a.width[first], b.width[second])
+        ties = echoes.earlier[own], echoes.later[own], echoes.less[own]
+        yield _TiedTables(int(count), *shapes, left[cells], right[cells], *ties)
 
 
 def _pair_tables(a: _Issue, b: _Issue) -> Ints:
     found = [np.empty((0, 2), np.int64)]
     for tied in _tied_tables(a, b):
-        if tied.rows < 2:
+        if tied.rows < 2 or (tied.rows < 4 and 4 * tied.rows < min(tied.heights)):  # a few figures may meet by chance
             continue
         chosen = _by_position(a, b, tied)
         if chosen is None:
@@ -146,8 +149,7 @@ def _pair_tables(a: _Issue, b: _Issue) -> Ints:
 
 def _by_position(a: _Issue, b: _Issue, tied: _TiedTables) -> Bools | None:
     """Two printings of one table have their columns in the same order. None if these are not that."""
-    table_a, table_b = int(a.document.table[tied.left[0]]), int(b.document.table[tied.right[0]])
-    if a.width[table_a] != b.width[table_b] or 3 * tied.rows < max(a.height[table_a], b.height[table_b]):
+    if tied.widths[0] != tied.widths[1] or 3 * tied.rows < max(tied.heights):
         return None
     in_place: Bools = a.document.column[tied.left] == b.document.column[tied.right]
     left, right = tied.left[in_place], tied.right[in_place]
@@ -191,8 +193,7 @@ def _by_period(a: _Issue, b: _Issue, tied: _TiedTables) -> Bools:
 
 def _by_subtraction(a: _Issue, b: _Issue, tied: _TiedTables) -> Bools:
     """A first quarter's column goes with the quarter that was taken from the half year to give it."""
-    table_a, table_b = int(a.document.table[tied.left[0]]), int(b.document.table[tied.right[0]])
-    if (tied.less == NONE).any() or b.width[table_b] != 2 * a.width[table_a]:
+    if (tied.less == NONE).any() or tied.widths[1] != 2 * tied.widths[0]:
         return np.zeros(len(tied.left), bool)
     smaller = np.abs(b.ledger.amount[tied.less]) < np.abs(b.ledger.amount[tied.later])
     quarter = tied.less if smaller.mean() > 0.5 else tied.later

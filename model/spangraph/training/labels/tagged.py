@@ -129,8 +129,8 @@ def _has_one_length(source: Source) -> bool:
 def counterparts(a: Source, b: Source, lenient: bool = False) -> tuple[Ints, Ints]:
     """Spans of `a` and of `b` that show the same data point.
 
-    A year or a first quarter goes with the other length of period only where neither has a closer counterpart, or
-    always if `lenient`.
+    A year or a first quarter goes with the other length of period only where neither span has a closer counterpart or,
+    if `lenient`, where that of `a` has none.
     """
     own, theirs = np.flatnonzero(a.item != NONE), np.flatnonzero(b.item != NONE)
     i, j = join(a.item[own], b.item[theirs])
@@ -138,9 +138,19 @@ def counterparts(a: Source, b: Source, lenient: bool = False) -> tuple[Ints, Int
         extent = _extent(a.item[own])
         step = np.select([extent == Extent.QUARTER, extent == Extent.YEAR_TO_DATE], [_AGES, -_AGES], 0)
         k, m = join(np.where(step == 0, NONE, a.item[own] + step), b.item[theirs])
-        kept = lenient | ~(np.isin(k, i) | np.isin(m, j))
+        kept = ~np.isin(k, i) & (lenient | ~np.isin(m, j))
         i, j = np.r_[i, k[kept]], np.r_[j, m[kept]]
     return own[i].astype(np.int32), theirs[j].astype(np.int32)
+
+
+def _printed(a: Source, b: Source) -> Bools:
+    figure = np.abs(amounts(a.document.value))
+    return np.isin(figure, np.abs(amounts(b.document.value))) & (significant_digits(figure) >= 3)
+
+
+def untagged_in(a: Source, b: Source) -> Ints:
+    """Tagged spans of `a` that are probably absent from `b`, which has neither their concept nor their figure."""
+    return np.flatnonzero((a.concept != NONE) & ~np.isin(a.concept, b.concept) & ~_printed(a, b))
 
 
 def absences(a: Source, b: Source) -> Ints:
@@ -151,9 +161,7 @@ def absences(a: Source, b: Source) -> Ints:
     """
     labels = {timeless_words(b.document.phrases[i]) for i in np.unique(b.document.context[:, 0]) if i != NONE}
     known = np.array([timeless_words(phrase) in labels for phrase in a.document.phrases] + [False])
-    figure = np.abs(amounts(a.document.value))
-    printed = np.isin(figure, np.abs(amounts(b.document.value))) & (significant_digits(figure) >= 3)
-    gone: Bools = ~np.isin(a.concept, b.concept) & ~known[a.document.context[:, 0]] & ~printed
+    gone: Bools = ~np.isin(a.concept, b.concept) & ~known[a.document.context[:, 0]] & ~_printed(a, b)
 
     fact, flows = a.item // (_EXTENTS * _AGES), (Extent.QUARTER, Extent.YEAR_TO_DATE)
     too_old = np.isin(_extent(a.item), flows) & (a.item % _AGES == 8) & np.isin(fact, b.item // (_EXTENTS * _AGES))

@@ -1,0 +1,111 @@
+"""Follow picked spans into another report, and say how sure each answer is."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from spangraph.columns import Ints
+from spangraph.layout.document import NONE
+from spangraph.matching.calibration import Calibration, best_figure
+from spangraph.matching.candidates import Candidates, find_candidates
+from spangraph.matching.evidence import describe_absence, describe_match, find_restatement
+from spangraph.matching.features import measure
+from spangraph.matching.pairing import pairing_of
+from spangraph.matching.points import Alternative, Point, Restatement, Status
+from spangraph.matching.profile import profile_of
+from spangraph.report import Place, Report
+
+_BATCH = 256  # picks measured at once, which bounds the memory
+_ALTERNATIVES = 3
+
+
+def track(
+    picks: Sequence[Place], target: Report, calibration: Calibration, guides: Sequence[Sequence[Place]] = ()
+) -> list[Point]:
+    """A point in `target` for each pick. No pick's answer depends on the others.
+
+    `guides[i]` are places in other reports that a user confirmed for pick `i`. The search starts from whichever of
+    them, or the pick, is nearest in time to the target.
+    """
+    starts = [_start(pick, guides[i] if guides else (), target) for i, pick in enumerate(picks)]
+    points: dict[Place, Point] = {}
+    spans = defaultdict(list)
+    for start, pick in zip(starts, picks, strict=True):
+        if start.report.id == target.id:
+            reason = "the pick itself" if start == pick else "confirmed"
+            points[start] = Point("matched", 1.0, Place(target, start.index), (reason,))
+        else:
+            points[start] = Point("absent", 1.0, None, ("the report has no span of this kind",))
+            spans[start.report].append(start.index)
+    for source, indexes in spans.items():
+        for found in candidate_batches(source, target, np.unique(indexes)):
+            points |= _judge(source, target, found, calibration)
+    return [points[start] for start in starts]
+
+
+def _start(pick: Place, guides: Sequence[Place], target: Report) -> Place:
+    def distance(place: Place) -> tuple[bool, float]:
+        ends = place.report.document.period_end, target.document.period_end
+        years = place.report.document.period_year, target.document.period_year
+        days = (
+            abs(ends[0] - ends[1])
+            if NONE not in ends
+            else 365 * abs(years[0] - years[1])
+            if NONE not in years
+            else np.inf
+        )
+        return place.report.id != target.id, days
+
+    def keeps_length(guide: Place) -> bool:
+        """From a first quarter, nobody could tell whether the quarter or the year to date was picked."""
+        own, theirs = (profile_of(place.report).periods[np.array([place.index])] for place in (pick, guide))
+        return guide.report.id == target.id or not own.other_extent(theirs)[0]
+
+    return min([*filter(keeps_length, reversed(guides)), pick], key=distance)
+
+
+def candidate_batches(source: Report, target: Report, picks: Ints) -> Iterator[Candidates]:
+    """Numbers are looked for among numbers, and text among text."""
+    a, b = profile_of(source), profile_of(target)
+    for numbers in (True, False):
+        alike = picks[a.is_number[picks] == numbers]
+        if (b.is_number == numbers).any():
+            for start in range(0, len(alike), _BATCH):
+                yield find_candidates(a, b, pairing_of(a, b), alike[start : start + _BATCH])
+
+
+def _judge(source: Report, target: Report, found: Candidates, calibration: Calibration) -> dict[Place, Point]:
+    features = measure(found)
+    chances = calibration.chances(features, found.filled)
+    best, confidence = best_figure(chances, found.agree)
+    entry = found.filled.cumsum().reshape(found.filled.shape)[np.arange(len(best)), best] - 1
+    of_best = np.array([values[entry] for values in features.values()], float).T.tolist()
+    order = np.argsort(-chances[:, :-1], axis=1).tolist()
+
+    points = {}
+    for i, (own, slot, spans) in enumerate(zip(found.picks.tolist(), best.tolist(), found.spans.tolist(), strict=True)):
+        pick, measured = Place(source, own), dict(zip(features, of_best[i], strict=True))
+        sure, none = confidence[i].round(4).tolist(), round(float(chances[i, -1]), 4)
+        status: Status = (
+            "matched" if sure[slot] >= calibration.matched else "absent" if none >= calibration.absent else "uncertain"
+        )
+
+        shown = found.agree[i, slot] & (status != "absent") | ~found.filled[i]
+        others = []
+        for other in order[i]:
+            if not shown[other] and len(others) < _ALTERNATIVES:
+                others.append(Alternative(Place(target, spans[other]), sure[other]))
+                shown |= found.agree[i, other]
+        alternatives = tuple(sorted(others, key=lambda other: -other.confidence))
+        if status == "absent":
+            points[pick] = Point(status, none, None, tuple(describe_absence(found, own, measured)), alternatives)
+            continue
+
+        match, restatement = Place(target, spans[slot]), None
+        evidence = tuple(describe_match(found, own, match.index, measured))
+        if status == "matched" and (restated := find_restatement(found, own, match.index)):
+            forward, cell = restated
+            restatement = Restatement(pick, Place(target, cell)) if forward else Restatement(match, Place(source, cell))
+        points[pick] = Point(status, sure[slot], match, evidence, alternatives, restatement)
+    return points

@@ -1,0 +1,180 @@
+"""Picks with known answers, measured as tracking would measure them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from spangraph.columns import Array, Bools, Floats, Ints
+from spangraph.layout.document import NONE, Document, Kind
+from spangraph.matching.arrays import join, paired
+from spangraph.matching.candidates import MOST, Candidates, Features
+from spangraph.matching.features import measure
+from spangraph.matching.profile import profile_of
+from spangraph.matching.tracking import candidate_batches
+from spangraph.report import Report
+from spangraph.training.calibration.erasing import erase, rows_of
+from spangraph.training.labels.corpus import Corpus, Links, Source
+from spangraph.training.labels.tagged import absences, counterparts, untagged_in
+
+Embed = Callable[[Sequence[Document]], Sequence[Floats]]
+
+# The most cases of each kind from one pair of reports, and the weight of each case.
+_KINDS = {
+    "tagged": (400, 1.0),
+    "prose": (150, 1.0),
+    "series": (120, 0.7),
+    "series prose": (20, 0.3),
+    "text": (20, 0.5),
+    "pairs": (2000, 1.0),
+    "absent": (80, 0.5),
+    "untagged": (50, 0.25),  # most are absent, but some were only tagged another way
+    "erased": (60, 0.7),
+    "other company": (60, 0.3),
+}
+_ERASED_ROWS = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    features: Features  # each [entries]
+    filled: Bools  # [cases, slots]
+    agree: Bools  # [cases, slots, slots]
+    labelled: Bools  # [cases, slots] the candidate is a counterpart
+    right: Bools  # [cases, slots] it is one, or repeats the figure of one
+    present: Bools  # [cases] there is a counterpart, though maybe not among the candidates
+    kind: Array  # [cases]
+    company: Array  # [cases]
+
+    def __len__(self) -> int:
+        return len(self.present)
+
+    @property
+    def weight(self) -> Floats:
+        return np.array([_KINDS[kind][1] for kind in self.kind.tolist()])
+
+    def __getitem__(self, chosen: Bools) -> "Cases":
+        entries = np.repeat(chosen, self.filled.sum(axis=1))
+        features = {name: values[entries] for name, values in self.features.items()}
+        return Cases(features, *(getattr(self, name)[chosen] for name in _BY_CASE))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Cases"]) -> "Cases":
+        features = {name: np.concatenate([part.features[name] for part in parts]) for name in parts[0].features}
+        return cls(features, *(np.concatenate([getattr(part, name) for part in parts]) for name in _BY_CASE))
+
+
+_BY_CASE = ("filled", "agree", "labelled", "right", "present", "kind", "company")
+
+
+@dataclass(frozen=True, eq=False)
+class Question:
+    """Picks of one report by kind of case, with their counterparts in another."""
+
+    source: Report
+    target: Report
+    company: str
+    picks: dict[str, Ints]
+    left: Ints
+    right: Ints
+
+
+def make_cases(corpus: Corpus, vectors: Sequence[Floats], embed: Embed | None, seed: int) -> list[Cases]:
+    random = np.random.default_rng(seed)
+    return [cases for question in questions(corpus, vectors, embed, random) for cases in answer(question, random)]
+
+
+def questions(
+    corpus: Corpus, vectors: Sequence[Floats], embed: Embed | None, random: np.random.Generator
+) -> Iterator[Question]:
+    sources = corpus.sources
+    reports = [Report(str(i), s.document, own) for i, (s, own) in enumerate(zip(sources, vectors, strict=True))]
+    erased = set()
+    for links in corpus.links:
+        if links.a == links.b:
+            continue
+        for backwards in (False, True):
+            a, b = (links.b, links.a) if backwards else (links.a, links.b)
+            picks, left, right = _labels(sources[a], sources[b], links, backwards)
+            question = Question(reports[a], reports[b], sources[a].company, picks, left, right)
+            yield question
+            if b not in erased and len(left):
+                erased.add(b)
+                yield _with_rows_erased(question, embed, random)
+
+    tagged = [i for i, source in enumerate(sources) if source.plain.any()]
+    for a, b in zip(tagged, random.permutation(tagged).tolist(), strict=True):
+        if sources[a].company != sources[b].company:
+            left, right = counterparts(sources[a], sources[b], lenient=True)
+            own = np.r_[left, random.permutation(absences(sources[a], sources[b]))[: len(left) // 3]]
+            yield Question(reports[a], reports[b], sources[a].company, {"other company": own}, left, right)
+
+
+def _labels(a: Source, b: Source, links: Links, backwards: bool) -> tuple[dict[str, Ints], Ints, Ints]:
+    if links.origin == "tagged":
+        left, right = counterparts(a, b, lenient=True)
+        inline, absent = a.document.kind[left] == Kind.FIGURE, absences(a, b)
+        untagged = np.setdiff1d(untagged_in(a, b), absent)
+        return {"tagged": left[~inline], "prose": left[inline], "absent": absent, "untagged": untagged}, left, right
+    left, right = (links.right, links.left) if backwards else (links.left, links.right)
+    if links.origin == "pairs":
+        return {"pairs": left if backwards else np.r_[left, links.absent]}, left, right
+    inline, number = a.document.kind[left] == Kind.FIGURE, a.document.is_number[left]
+    return {"series": left[number & ~inline], "series prose": left[inline], "text": left[~number]}, left, right
+
+
+def _with_rows_erased(question: Question, embed: Embed | None, random: np.random.Generator) -> Question:
+    """Erase every counterpart of some picks. The picks in the rows beside them make cases too, which still match."""
+    left, right, target = question.left, question.right, question.target
+    b = profile_of(target)
+    in_table = profile_of(question.source).ledger.row[left] != NONE
+    chosen = [
+        random.permutation(np.unique(left[kind]))[:count] for kind, count in ((in_table, _ERASED_ROWS), (~in_table, 8))
+    ]
+    erased = rows_of(b.document, right[np.isin(left, np.concatenate(chosen))])
+    document = erase(b.document, erased)
+    vectors = embed([document])[0] if embed else target.vectors[~erased]
+
+    remains = np.isin(b.figure[right], b.figure[~erased]) & (b.digits[right] >= 3)
+    gone = np.setdiff1d(left, left[~erased[right] | remains | (b.is_number[right] & (b.digits[right] < 2))])
+    beside = np.isin(b.ledger.row[right], np.add.outer([-1, 1], b.ledger.row[erased & (b.ledger.row != NONE)]))
+    kept = ~erased[right]
+    neighbours = random.permutation(left[kept & beside & in_table])[: _KINDS["erased"][0]]
+    picks = {"erased": gone, "series": neighbours}
+    renumbered = (np.cumsum(~erased) - 1)[right[kept]]
+    return Question(
+        question.source, Report("erased", document, vectors), question.company, picks, left[kept], renumbered
+    )
+
+
+def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
+    kinds = {
+        pick: kind
+        for kind, picks in question.picks.items()
+        for pick in random.permutation(np.unique(picks))[: _KINDS[kind][0]].tolist()
+    }
+    for found in candidate_batches(question.source, question.target, np.array(sorted(kinds), int)):
+        labelled, right = _mark(found, question.left, question.right)
+        spare = MOST - found.filled.shape[1]  # a tiny report has fewer candidates
+        yield Cases(
+            {name: values.astype(np.float32) for name, values in measure(found).items()},
+            np.pad(found.filled, ((0, 0), (0, spare))),
+            np.pad(found.agree, ((0, 0), (0, spare), (0, spare))),
+            np.pad(labelled, ((0, 0), (0, spare))),
+            np.pad(right, ((0, 0), (0, spare))),
+            np.isin(found.picks, question.left),
+            np.array([kinds[pick] for pick in found.picks.tolist()]),
+            np.full(len(found.picks), question.company),
+        )
+
+
+def _mark(found: Candidates, left: Ints, right: Ints) -> tuple[Bools, Bools]:
+    b = found.b
+    labelled = np.isin(paired(found.picks[:, None], found.spans), paired(left, right)) & found.filled
+    pick, link = join(found.picks, left)
+    repeats = np.zeros_like(labelled)
+    counterpart = right[link][:, None]
+    np.logical_or.at(
+        repeats, pick, (b.figure[found.spans[pick]] == b.figure[counterpart]) & (b.digits[counterpart] >= 3)
+    )
+    return labelled, (labelled | repeats) & found.filled

@@ -1,0 +1,45 @@
+"""Erase rows from a read document, to make cases whose counterpart is gone while its table remains."""
+
+from dataclasses import fields, replace
+from typing import Any
+
+import numpy as np
+
+from spangraph.columns import Bools, Ints
+from spangraph.layout.document import NONE, Document, Edge
+from spangraph.matching.arrays import paired
+
+_PASSING = (Edge.UP, Edge.DOWN, Edge.ROW_ABOVE, Edge.ROW_BELOW)  # edges that go on past an erased span
+_NOT_BY_SPAN = ("page_size", "unread", "phrases", "units")
+
+
+def rows_of(document: Document, spans: Ints) -> Bools:
+    """Every span in the table rows of some spans, or in their lines if they are outside tables."""
+    line = np.where(document.edges[:, Edge.HOST] == NONE, np.arange(len(document)), document.edges[:, Edge.HOST])
+    in_row = (document.table[line] != NONE) & (document.row[line] != NONE)
+    key = np.where(in_row, paired(document.table[line] + 1, document.row[line]), line)
+    return np.isin(key, key[spans])
+
+
+def erase(document: Document, erased: Bools) -> Document:
+    """The document as it would have been read without those spans."""
+    kept = np.flatnonzero(~erased)
+    gone = np.r_[erased, False]  # an index of NONE reads the last entry
+    edges = document.edges.copy()
+    for edge in _PASSING:
+        for _ in range(8):
+            passing = gone[edges[:, edge]]
+            edges[passing, edge] = document.edges[edges[passing, edge], edge]
+    number = np.where(gone, NONE, np.r_[np.cumsum(~erased) - 1, NONE])
+
+    columns: dict[str, Any] = {
+        field.name: column[kept]
+        for field in fields(document)
+        if isinstance(column := getattr(document, field.name), np.ndarray) and field.name not in _NOT_BY_SPAN
+    }
+    block = number[document.block[kept]]
+    texts = list(document.text)
+    columns["text"] = [texts[i] for i in kept.tolist()]
+    columns["edges"] = number[edges[kept]].astype(edges.dtype)
+    columns["block"] = np.where(block == NONE, np.arange(len(kept)), block).astype(document.block.dtype)
+    return replace(document, **columns)
