@@ -24,7 +24,24 @@ def find_rows(lines: list[Line], within: range) -> list[Row | None]:
     for outer, inner in ((0, 1), (-1, -2)) if len(lines) > 1 else ():
         if rows[outer] and _is_page_number(lines[outer], lines[inner]):
             rows[outer] = None
+    for number in range(1, len(lines) - 1):
+        if (
+            rows[number]
+            and not (rows[number - 1] or rows[number + 1])
+            and _is_in_header(*lines[number - 1 : number + 2])
+        ):
+            rows[number] = None
     return rows
+
+
+def _is_in_header(above: Line, line: Line, below: Line) -> bool:
+    """Whether a number is the wrapped end of a heading, as "30" is under "Three Months Ended June"."""
+    figures = [piece for piece in line if piece.sort is NUMBER]
+    if not figures or len(figures) > 2 or len(below) < 2 or step(line[0], below[0]) > 2:
+        return False
+    return all(
+        any(p.sort is WORDS and p.overlaps(figure) and step(p, figure) < 1.35 for p in above) for figure in figures
+    )
 
 
 def _is_page_number(line: Line, neighbour: Line) -> bool:

@@ -8,7 +8,8 @@ import numpy as np
 
 from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Edge, Role
-from spangraph.layout.page import HEADINGS, SECTIONS, Frame, Page, outermost
+from spangraph.layout.page import HEADINGS, SECTIONS, Frame, Page
+from spangraph.layout.sections import Entry, Open, nest
 
 
 @dataclass(slots=True)
@@ -22,7 +23,7 @@ class _Placed:
     shared: set[int]
     dated: set[int]
     corner: int
-    open_sections: list[int]
+    open_sections: list[Open]
     number: int = 0
     first_row: int = 0
 
@@ -47,10 +48,11 @@ def link_tables(
                 placed.number = earlier.number + 1
                 _follow(placed, earlier, text, role)
             if earlier and placed.number == earlier.number:
-                opening = spans.start + np.flatnonzero((row[spans] != NONE) & (row[spans] < frame.opening_rows))
-                opening = opening[edges[opening, Edge.SECTION] == NONE]
-                edges[opening[:, None], SECTIONS] = outermost(earlier.open_sections)
-                row[spans] += np.where(row[spans] == NONE, 0, placed.first_row).astype(row.dtype)
+                placed.open_sections = earlier.open_sections
+                sections = np.array(nest([_shift(entry, start) for entry in frame.entries], placed.open_sections))
+                in_rows = spans.start + np.flatnonzero(row[spans] != NONE)
+                edges[in_rows[:, None], SECTIONS] = sections[row[in_rows]]
+                row[in_rows] += placed.first_row
             table[spans] = placed.number
             stacks = np.full((len(frame.columns) + 1, len(HEADINGS)), NONE, np.int32)
             for number, headings in enumerate(placed.headings):
@@ -80,6 +82,10 @@ def _side_headings(placed: _Placed) -> Ints:
     return side
 
 
+def _shift(entry: Entry, start: int) -> Entry:
+    return entry if entry.block == NONE else entry._replace(block=start + entry.block)
+
+
 def _place(frame: Frame, page: int, start: int) -> _Placed:
     return _Placed(
         frame,
@@ -89,7 +95,7 @@ def _place(frame: Frame, page: int, start: int) -> _Placed:
         {start + heading for heading in frame.shared},
         {start + heading for heading in frame.dated},
         NONE if frame.corner == NONE else start + frame.corner,
-        [start + section for section in frame.open_sections],
+        [section._replace(entry=_shift(section.entry, start)) for section in frame.open_sections],
     )
 
 
@@ -97,16 +103,18 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
     """A table whose own headings do not tell its columns apart reads those of the last table, if they line up."""
     if placed.page > earlier.page + 1:
         return
-    between = role[earlier.start + earlier.frame.stop : placed.start + placed.frame.first]
-    prose = np.count_nonzero(between == Role.PROSE)
+    between = range(earlier.start + earlier.frame.stop, placed.start + placed.frame.first)
+    roles = role[between.start : between.stop]
+    prose = np.count_nonzero(roles == Role.PROSE)
     matches = _line_up(placed.frame.columns, earlier.frame.columns, placed.page != earlier.page)
     if matches is None or prose > 4:
         return
     own = {heading for stack in placed.headings for heading in stack}
     wording = [[[text[heading] for heading in stack] for stack in table.headings] for table in (placed, earlier)]
-    goes_on = placed.page != earlier.page and not prose and (not own or wording[0] == wording[1])
-    if goes_on and not (own and np.any(between == Role.TITLE)):
-        placed.number, placed.first_row = earlier.number, earlier.first_row + earlier.frame.rows
+    titles = [text[between[at]].lower() for at in np.flatnonzero(roles == Role.TITLE).tolist()]
+    repeats = wording[0] == wording[1] and prose < 2 and (not titles or any("continu" in title for title in titles))
+    if placed.page != earlier.page and (repeats or not own):
+        placed.number, placed.first_row = earlier.number, earlier.first_row + len(earlier.frame.entries)
     if own <= placed.shared and (not own or len(matches) > 1):
         replaced = earlier.shared if own else set()
         for stack, match in zip(placed.headings, matches, strict=True):

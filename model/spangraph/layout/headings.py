@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spangraph.layout.document import Role
 from spangraph.layout.figures import names_period
 from spangraph.layout.grid import Column
-from spangraph.layout.pieces import Line, Piece, join
+from spangraph.layout.pieces import Line, Piece, join, step
 
 # Costs are in font sizes of misalignment, so each says how far off centre a heading may be for that reason.
 _NOT_CENTRED = 1.3  # most spanning headings are centred, but some are flush left or right
@@ -16,6 +16,7 @@ _NAMES_PERIOD = 0.45  # gained for each column by a period, which usually holds 
 _SPANS = 0.2  # gained for each column by a heading that does not fit over one
 _WRAPS = 0.3  # lost for each column by a heading that does
 _CUTS_GROUP = 1.0  # lost by ending inside a lower spanning heading
+_BREAKS_CYCLE = 2.0  # lost by starting in the middle of a repeated run of lower headings
 _OVER_NOTHING = 3.0  # lost by leaving a heading without a column
 _WIDEST = 24  # columns tried on either side of a heading
 
@@ -103,10 +104,12 @@ def _fits(piece: Piece, column: Column) -> bool:
 
 
 def _lines_up(piece: Piece, stack: list[Heading]) -> bool:
-    """The lines of one wrapped heading share a centre or an edge."""
+    """The lines of one wrapped heading are evenly spaced, and share a centre or an edge."""
     if not stack:
         return True
-    below = stack[-1].pieces[-1]
+    *lower, below = stack[-1].pieces
+    if lower and step(piece, below) > step(below, lower[-1]) + 0.15:
+        return False
     return min(abs(piece.x - below.x), abs(piece.x0 - below.x0), abs(piece.x1 - below.x1)) < 0.5 * piece.size
 
 
@@ -138,6 +141,14 @@ def _share_out(
         bool(stack) and stack[-1].first < at and not is_aside(stack[-1].pieces[0].text)
         for at, stack in enumerate(stacks)
     ] + [False]
+    spanning = {
+        piece.text
+        for piece, at in zip(line, anchors, strict=True)
+        if not (_fits(piece, columns[at]) and _lines_up(piece, stacks[at]))
+    }
+    # Lower headings that repeat once for each heading of this line mark out its groups.
+    opener = next((words for words in wording if words and repeats[words] > 1), None)
+    cyclic = opener is not None and repeats[opener] == len(line)
     Path = tuple[float, tuple[int, int] | None, "Path | None"]
     best: dict[int, Path] = {0: (0.0, None, None)}  # by the first column that is still free
     for number, (piece, anchor) in enumerate(zip(line, anchors, strict=True)):
@@ -146,7 +157,7 @@ def _share_out(
         if names_period(piece.text) or is_aside(piece.text):
             gain = _NAMES_PERIOD
         else:
-            gain = -_WRAPS if _fits(piece, columns[anchor]) and _lines_up(piece, stacks[anchor]) else _SPANS
+            gain = _SPANS if piece.text in spanning else -_WRAPS
         tells = _TELLS_APART if texts[piece.text] == 1 or gain > 0 else 0.0  # a repeated word tells nothing apart
         free, path = min(best.items(), key=lambda item: item[1][0])
         following: dict[int, Path] = {free: (path[0] + _OVER_NOTHING, None, path)}
@@ -155,6 +166,7 @@ def _share_out(
             if before is None:
                 continue
             gained, seen = 0.0, set()
+            late = cyclic and wording[first] != opener and repeats[wording[first]] > 1
             for last in range(first, highest + 1):
                 words = wording[last]
                 if not words:  # a column with nothing so far needs a heading, unless its own is still to come
@@ -167,7 +179,9 @@ def _share_out(
                 seen.add(words)
                 if last >= anchor:
                     cost = before[0] - gained + _CUTS_GROUP * (inside[first] + inside[last + 1])
-                    cost += _misalignment(piece, columns[first], columns[last])
+                    cost += _misalignment(piece, columns[first], columns[last]) + _BREAKS_CYCLE * (
+                        late and last > first
+                    )
                     if last + 1 not in following or cost < following[last + 1][0]:
                         following[last + 1] = (cost, (first, last), before)
         best = following

@@ -15,6 +15,8 @@ from spangraph.layout.graph import nearest_neighbours
 from spangraph.layout.panels import split_panels
 from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
 from spangraph.layout.prose import Block, read_prose
+from spangraph.layout.rows import as_entry
+from spangraph.layout.sections import Entry, Open, nest
 from spangraph.layout.spans import PageSpans
 from spangraph.layout.tables import Table, find_tables
 from spangraph.layout.worded import find_worded_tables
@@ -34,14 +36,13 @@ class Frame:
 
     first: int
     stop: int
-    rows: int
     columns: list[tuple[float, float]]  # x0 and x1
     headings: list[list[int]]  # of each column, nearest first
     shared: list[int]  # the headings that stand over every column
     dated: list[int]  # the headings that name a day, as "June 30," does and "2023" does not
     corner: int
-    open_sections: list[int]  # at its end, nearest first
-    opening_rows: int  # how many rows come before its first section line or total
+    entries: list[Entry]  # of each row
+    open_sections: list[Open]  # at its end
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,7 +96,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     place[order] = np.arange(len(pieces))
     edges = np.full((len(pieces), len(Edge)), NONE, np.int32)
     edges[:, : Edge.ROW] = place[nearest_neighbours(spans.box, spans.line)[order]]
-    _link_rows(tables, edges)
+    _link_rows(tables, frames, edges)
     codes = [(p.table == NONE, p.role, p.block, 0, p.table, p.row, p.column) for p in pieces]  # Kind.TEXT is 1
     text = [spans.text[piece.source] for piece in pieces]
     box = spans.box[order]
@@ -136,34 +137,27 @@ def _frame(table: Table, panel: list[Line]) -> Frame:
     return Frame(
         first=panel[table.lines.start][0].index,
         stop=panel[table.lines.stop - 1][-1].index + 1,
-        rows=len(table.rows),
         columns=[(column.x0, column.x1) for column in table.columns],
         headings=[[heading.pieces[0].block for heading in stack] for stack in table.headings],
         shared=[h.pieces[0].block for h in every if h.last - h.first + 1 == len(table.columns)],
         dated=[h.pieces[0].block for h in every if names_day(" ".join([p.text for p in h.pieces[::-1]]))],
         corner=table.corner,
-        open_sections=table.open_sections,
-        opening_rows=next((n for n, row in enumerate(table.rows) if not row.filled), len(table.rows)),
+        entries=[as_entry(row) for row in table.rows],
+        open_sections=[],
     )
 
 
-def outermost(sections: list[int]) -> tuple[int, int, int]:
-    """The targets of `SECTIONS`, from all the sections that a row is in."""
-    count = len(sections)
-    return sections[0] if count else NONE, sections[1] if count > 1 else NONE, sections[-1] if count > 2 else NONE
-
-
-def _link_rows(tables: list[Table], edges: Ints) -> None:
+def _link_rows(tables: list[Table], frames: list[Frame], edges: Ints) -> None:
     links, members, counts = [], [], []
     later: list[tuple[Piece, Line]] = []
-    for table in tables:
-        for row in table.rows:
+    for table, frame in zip(tables, frames, strict=True):
+        for row, sections in zip(table.rows, nest(frame.entries, frame.open_sections), strict=True):
             naming = [cell for cell in row.cells if _names_row(cell, table)]
             worded = naming[0].block if naming else NONE
             later += [(cell, row.cells) for cell in naming if cell.column > naming[0].column]
             label = row.block if row.filled else NONE
             near = row.above, row.below, row.dated_above, row.dated_below, row.total
-            links.append((label, *outermost(row.sections), *near, worded))
+            links.append((label, *sections, *near, worded))
             members += [piece.index for piece in row.label + row.cells]
             counts.append(len(row.label) + len(row.cells))
     if links:

@@ -27,7 +27,7 @@ _BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
 _MARK = re.compile(r"[\W_]{1,3}|(?:⁽\w+⁾)+|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
 _RAISED = re.compile(r"(?: ?(?:⁽[^⁾]{1,9}⁾|[⁰¹²³⁴-⁹]),?)+$")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
-_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps)*(?<!,)")
+_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|years?)*(?<!,)")
 
 
 @lru_cache(maxsize=1 << 14)

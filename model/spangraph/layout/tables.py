@@ -21,7 +21,6 @@ class Table:
     headings: list[list[Heading]]  # of each column, nearest first
     corner: int
     rows: list[Row]
-    open_sections: list[int]  # at its end, nearest first
 
 
 def find_tables(lines: list[Line], within: range) -> Iterator[Table]:
@@ -60,7 +59,7 @@ def build_table(lines: range, columns: list[Column], header: list[Row], rows: li
     if opening := _opening_section(corner, rows):
         rows.insert(0, opening)
         corner = [piece for piece in corner if piece not in opening.label]
-    open_sections = link_rows(rows)
+    link_rows(rows)
     _place_cells(rows, columns)
     headings = stack_headings([line.cells for line in header if line.cells], columns)
     for heading in headings[0][:]:  # "(in millions)" across the whole table says nothing of any one column
@@ -68,7 +67,7 @@ def build_table(lines: range, columns: list[Column], header: list[Row], rows: li
             corner += heading.pieces
             for stack in headings:
                 stack.remove(heading)
-    return Table(lines, columns, headings, join(corner, Role.HEADING), rows, open_sections)
+    return Table(lines, columns, headings, join(corner, Role.HEADING), rows)
 
 
 def _opening_section(corner: Line, rows: list[Row]) -> Row | None:
