@@ -1,7 +1,10 @@
 """Fixtures for every test that needs a running service."""
 
+from contextlib import closing
+
 import pytest
 
+from tests.backends import S3, Cluster, Postgres, Redis
 from tests.servers import Server
 
 
@@ -41,3 +44,45 @@ def samples():
 def series(server, samples):
     """The ids of `samples` in `server`, which make up its collection "series". Tests must not delete them."""
     return [server.add(sample.pdf, sample.name, collection="series") for sample in samples]
+
+
+@pytest.fixture(scope="session")
+def redis():
+    with closing(Redis()) as backend:
+        yield backend.start()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with closing(Postgres()) as backend:
+        yield backend.start()
+
+
+@pytest.fixture(scope="session")
+def s3():
+    with closing(S3()) as backend:
+        yield backend.start()
+
+
+@pytest.fixture(scope="session")
+def cluster(tmp_path_factory, redis, postgres, s3):
+    """Distributed mode for the whole session."""
+    running = Cluster(
+        tmp_path_factory.mktemp("cluster"),
+        broker_url=redis.url(),
+        database_url=postgres.new_database(),
+        blob_url=f"s3://{s3.bucket}/cluster",
+        **s3.variables(),
+    )
+    try:
+        yield running.start()
+    finally:
+        running.stop()
+
+
+@pytest.fixture(scope="session", params=["embedded", "distributed"])
+def any_server(request):
+    """Runs a test once in each mode."""
+    if request.param == "embedded":
+        return request.getfixturevalue("server")
+    return request.getfixturevalue("cluster").server

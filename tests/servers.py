@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import httpx
 import psutil
 
 ROOT = Path(__file__).parent.parent
-PATIENCE = 300  # seconds; only a failing test waits this long
+PATIENCE = 120  # seconds; only a failing test waits this long
 
 
 def until(condition, what="the condition"):
@@ -62,7 +63,8 @@ class Process:
         return self
 
     def events(self, message):
-        lines = [json.loads(line) for line in self.log.read_text().splitlines(keepends=True) if line.endswith("}\n")]
+        text = self.log.read_text()
+        lines = [json.loads(line) for line in re.findall(r'^{"time".*}$', text, re.MULTILINE)]
         return [line for line in lines if line["message"] == message]
 
     def wait_for(self, message):

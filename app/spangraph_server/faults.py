@@ -1,11 +1,12 @@
 """Which problem an exception is. Requests and jobs both report their failures through this."""
 
+import asyncio
 import errno
 
 from sqlalchemy import exc
 
 from spangraph.errors import InputError, UnusablePdf
-from spangraph_server.jobs.processes import Crashed
+from spangraph_server.jobs.processes import Cancelled, Crashed
 from spangraph_server.problems import Problem
 
 DATABASE_FULL = ("SQLITE_FULL", "53100")
@@ -26,6 +27,8 @@ def as_problem(error: BaseException) -> Problem:
         return Problem("unavailable", "The database cannot be reached. Try again shortly.")
     if isinstance(error, OSError):
         return Problem("unavailable", "Storage cannot be reached, or a stored file is missing. Try again shortly.")
+    if isinstance(error, Cancelled | asyncio.CancelledError):
+        return Problem("unavailable", "The server is stopping. Stored documents are safe; try again shortly.")
     if isinstance(error, Crashed):
         return Problem("unavailable", f"A worker process {error}. Try again.")
     return Problem("internal_error", "Something went wrong in the server. Its log has the cause.")

@@ -37,3 +37,8 @@ class Problem(InputError):
 
 def unknown_document(document: str) -> Problem:
     return Problem("not_found", f"There is no document {document[:80]!r}. List the documents to see their ids.")
+
+
+def upload_too_large(megabytes: float) -> Problem:
+    remedy = "Split it, or raise SPANGRAPH_MAX_UPLOAD_MB"
+    return Problem("too_large", f"The file is larger than {megabytes:g} MB. {remedy}.", 413)

@@ -23,7 +23,7 @@ from spangraph.report import Place, Report
 from spangraph_server.index import LibraryIndex
 from spangraph_server.jobs.chores import Chore
 from spangraph_server.jobs.pipeline import Pipeline
-from spangraph_server.problems import Problem
+from spangraph_server.problems import Problem, upload_too_large
 from spangraph_server.searcher import Searcher
 from spangraph_server.settings import MEGABYTE, Settings
 from spangraph_server.store.catalog import Catalog, stored
@@ -173,7 +173,7 @@ class Service:
                     digest.update(chunk)
                     copy.write(chunk)
                     if copy.tell() > limit * MEGABYTE:
-                        raise upload_too_large(self.settings)
+                        raise upload_too_large(limit)
             yield document_id(digest.hexdigest()), pdf, self.pipeline.readers.check(pdf, password or None)
 
     def _after_job(self, record: Record) -> None:
@@ -182,11 +182,6 @@ class Service:
         if change:
             change.set_result(None)
         self._follower.wake()
-
-
-def upload_too_large(settings: Settings) -> Problem:
-    remedy = "Split it, or raise SPANGRAPH_MAX_UPLOAD_MB"
-    return Problem("too_large", f"The file is larger than {settings.max_upload_mb:g} MB. {remedy}.", 413)
 
 
 def _allow_open_files() -> None:

@@ -2,14 +2,12 @@
 
 import hmac
 import time
-from collections.abc import Callable
 
 from starlette.datastructures import Headers
 from starlette.requests import cookie_parser
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from spangraph_server.problems import Problem
-from spangraph_server.service import upload_too_large
+from spangraph_server.problems import Problem, upload_too_large
 from spangraph_server.settings import MEGABYTE, Settings, is_loopback
 
 HEALTH = ("/healthz", "/readyz")
@@ -70,20 +68,21 @@ class Guard:
             raise Problem("forbidden_origin", f"Without a key, this server does not answer to that name. {remedy}.")
 
     def _limited(self, path: str, headers: Headers, receive: Receive) -> Receive:
-        refusal: Callable[[Settings], Problem]
-        if path in UPLOADS:
-            left, refusal = self._settings.max_upload_mb * MEGABYTE + FORM_BYTES, upload_too_large
-        else:
-            left, refusal = self._settings.max_request_mb * MEGABYTE, _request_too_large
+        megabytes, slack, refusal = (
+            (self._settings.max_upload_mb, FORM_BYTES, upload_too_large)
+            if path in UPLOADS
+            else (self._settings.max_request_mb, 0, _request_too_large)
+        )
+        left = megabytes * MEGABYTE + slack
         if int(headers.get("content-length", 0)) > left:
-            raise refusal(self._settings)
+            raise refusal(megabytes)
 
         async def counting() -> Message:  # a chunked body declares no length
             nonlocal left
             message = await receive()
             left -= len(message.get("body", b""))
             if left < 0:
-                raise refusal(self._settings)
+                raise refusal(megabytes)
             return message
 
         return counting
@@ -109,6 +108,6 @@ def _is_from_another_site(headers: Headers) -> bool:
     return site in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
 
 
-def _request_too_large(settings: Settings) -> Problem:
+def _request_too_large(megabytes: float) -> Problem:
     remedy = "Send less, or raise SPANGRAPH_MAX_REQUEST_MB"
-    return Problem("too_large", f"The request is larger than {settings.max_request_mb:g} MB. {remedy}.", 413)
+    return Problem("too_large", f"The request is larger than {megabytes:g} MB. {remedy}.", 413)

@@ -1,5 +1,6 @@
 """The outermost layer: it names each request, turns what it raises into a problem, and logs and times it."""
 
+import asyncio
 import logging
 import re
 import secrets
@@ -40,7 +41,7 @@ class Observer:
 
         try:
             await self._app(scope, receive, sending)
-        except Exception as error:
+        except (Exception, asyncio.CancelledError) as error:
             if status:  # too late for a problem; the server breaks the connection, so the reply cannot pass as whole
                 raise
             await problem_response(error)(scope, receive, sending)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import get_args
 
-import prometheus_client
 from fastapi import APIRouter, Request, Response
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import SQLAlchemyError
@@ -13,6 +12,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from spangraph_server import metrics
 from spangraph_server.api.context import Served
 from spangraph_server.api.guard import SESSION_SECONDS, cookie_name, session_cookie
+from spangraph_server.api.monitor import metrics_reply
 from spangraph_server.problems import Problem
 from spangraph_server.store.records import Status
 
@@ -68,7 +68,7 @@ def get_metrics(service: Served) -> Response:
         counts = service.documents.counts()
         for status in get_args(Status):
             metrics.DOCUMENTS.labels(status).set(counts.get(status, 0))
-    return Response(prometheus_client.generate_latest(), media_type=prometheus_client.CONTENT_TYPE_LATEST)
+    return metrics_reply()
 
 
 @router.post("/v1/session", status_code=204)

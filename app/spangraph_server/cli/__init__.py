@@ -12,6 +12,10 @@ from spangraph.errors import InputError
 COMMANDS = [
     "serve",
     "samples",
+    "worker",
+    "migrate",
+    "backup",
+    "restore",
 ]
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

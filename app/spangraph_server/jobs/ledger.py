@@ -13,7 +13,6 @@ from spangraph_server.store.storage import Storage
 from spangraph_server.store.tables import documents, state
 
 MAX_ATTEMPTS = 3
-RETRY_SECONDS = 1.0  # times the failures so far
 LOST = Problem("unavailable", f"The worker was lost {MAX_ATTEMPTS} times on this PDF. Send it again to retry.")
 
 job = documents.c
@@ -67,7 +66,7 @@ class Ledger:
         return held
 
     def fail(self, claim: Record, problem: Problem, *, retry: bool) -> None:
-        self._change(_after_failure(_still_held(claim), claim, problem, retry))
+        self._change(self._after_failure(_still_held(claim), claim, problem, retry))
 
     def release(self, claim: Record) -> None:
         """Hand a job back untried, at shutdown."""
@@ -82,7 +81,7 @@ class Ledger:
         with self._database.read() as sql:
             lost = [Record.of(row) for row in sql.execute(select(documents).where(*expired))]
         for claim in lost:
-            self._change(_after_failure(_still_held(claim).where(*expired), claim, LOST, retry=True))
+            self._change(self._after_failure(_still_held(claim).where(*expired), claim, LOST, retry=True))
 
     def take_over(self) -> None:
         """Make this process's fingerprint the one that documents must have."""
@@ -107,16 +106,16 @@ class Ledger:
     def _claimable(self, stage: Stage) -> tuple[Any, ...]:
         return UNSETTLED, ~job.held, job.stage == stage, job.fingerprint == self._fingerprint, job.due <= time.time()
 
+    def _after_failure(self, change: Update, claim: Record, problem: Problem, retry: bool) -> Update:
+        failures = claim.failures + 1
+        if retry and failures < MAX_ATTEMPTS:
+            pause = self._lease_seconds / 30 * failures**4  # 1 s for a killed process, then 16 s for storage to return
+            return change.values(held=False, failures=failures, due=time.time() + pause)
+        return change.values(held=False, status="failed", error_code=problem.code, error_detail=problem.detail)
+
     def _lease_end(self) -> float:
         return time.time() + self._lease_seconds
 
     def _change(self, change: Update) -> bool:
         with self._database.write() as sql:
             return bool(sql.execute(change).rowcount)
-
-
-def _after_failure(change: Update, claim: Record, problem: Problem, retry: bool) -> Update:
-    failures = claim.failures + 1
-    if retry and failures < MAX_ATTEMPTS:
-        return change.values(held=False, failures=failures, due=time.time() + RETRY_SECONDS * failures)
-    return change.values(held=False, status="failed", error_code=problem.code, error_detail=problem.detail)

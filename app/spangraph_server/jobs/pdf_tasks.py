@@ -62,10 +62,10 @@ def assemble_ranges(ranges: list[bytes], max_page_spans: int) -> Reading:
             f"Page {counts.argmax()} has {counts.max():,} spans, and the limit is {max_page_spans:,}. "
             "Leave that page out, or raise SPANGRAPH_MAX_PAGE_SPANS.",
         )
-    return Reading(document.to_bytes(), _facts(document))
+    return Reading(document.to_bytes(), facts(document))
 
 
-def _facts(document: Document) -> dict[str, Any]:
+def facts(document: Document) -> dict[str, Any]:
     return {
         "edition": edition(document),
         "span_count": len(document),

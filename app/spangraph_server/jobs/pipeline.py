@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 
+from spangraph.extras import require
 from spangraph_server.jobs.brokers import Broker, LocalBroker
 from spangraph_server.jobs.chores import Chore
 from spangraph_server.jobs.embedder import Embedder
@@ -29,13 +30,17 @@ class Pipeline:
         self.ledger = Ledger(storage, self.fingerprint, settings.lease_seconds)
         self.broker: Broker
         if settings.broker_url:
+            require("celery", "distributed", "SPANGRAPH_BROKER_URL")
             from spangraph_server.jobs.celery_broker import CeleryBroker
 
             self.broker = CeleryBroker(settings.broker_url.get_secret_value())
         else:
             self.broker = LocalBroker(lambda stage, number: self.runner.run(stage, number), settings.cores)
         self.runner = Runner(self.ledger, storage.blobs, self.readers, self.embedder, self.broker, after_job)
-        self._chores = [Chore(self.runner.renew_leases, settings.lease_seconds / 6)]
+        self._chores = [
+            Chore(self.runner.renew_leases, self._tidy_seconds),
+            Chore(storage.documents.forget_deleted, settings.lease_seconds),
+        ]
 
     def take_charge(self) -> None:
         """For a server: make its version the current one, and from now on see that every job gets done."""

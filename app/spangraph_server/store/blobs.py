@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from spangraph.extras import require
 from spangraph_server.settings import Settings
 
 Content = bytes | memoryview | BinaryIO
@@ -26,8 +27,11 @@ class Blobs(Protocol):
 
     def remove_folder(self, folder: str) -> None: ...
 
+    def copied_folders(self) -> set[str]:
+        """Those of which this machine has copies, where blobs are kept elsewhere."""
+
     def forget(self, folder: str) -> None:
-        """Drop this machine's copies of blobs that are kept elsewhere."""
+        """Drop this machine's copies."""
 
 
 class FolderBlobs:
@@ -46,14 +50,22 @@ class FolderBlobs:
         return (self.root / key).resolve(strict=True)
 
     def keys(self, folder: str) -> list[str]:
-        return [f"{folder}/{file.name}" for file in (self.root / folder).glob("*")]
+        try:
+            return [f"{folder}/{file.name}" for file in (self.root / folder).iterdir()]
+        except FileNotFoundError:
+            return []
 
     def remove(self, key: str) -> None:
         (self.root / key).unlink(missing_ok=True)
 
     def remove_folder(self, folder: str) -> None:
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self.root / folder)
+        for key in self.keys(folder):  # one by one, since a job may be adding and renaming files meanwhile
+            self.remove(key)
+        with suppress(OSError):
+            (self.root / folder).rmdir()
+
+    def copied_folders(self) -> set[str]:
+        return set()
 
     def forget(self, folder: str) -> None:
         pass
@@ -65,6 +77,7 @@ def open_blobs(settings: Settings, copies: Path) -> Blobs:
     if url is None:
         return FolderBlobs(settings.data_dir / "blobs")
     if "://" in url and not url.startswith("file://"):
+        require("obstore", "distributed", "S3")
         from spangraph_server.store.s3 import S3Blobs
 
         return S3Blobs(url, FolderBlobs(copies))

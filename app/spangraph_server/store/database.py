@@ -7,14 +7,21 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from spangraph.errors import InputError
+from spangraph.extras import require
 from spangraph_server.settings import Settings
 
 SQLITE_FILE = "spangraph.db"
+SCRIPTS = Path(__file__).with_name("migrations")
 MIGRATION_LOCK = 0x5BA9  # any number, as long as every replica asks PostgreSQL for the same one
 
 
@@ -23,6 +30,7 @@ class Database:
         self.shared = settings.database_url is not None  # whether other processes write to it
         self._turn: AbstractContextManager[Any]
         if settings.database_url:
+            require("psycopg", "distributed", "PostgreSQL")
             self._engine = create_engine(
                 _postgres_url(settings.database_url.get_secret_value()),
                 pool_size=10,
@@ -54,21 +62,33 @@ class Database:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
         return postgresql.insert(table) if self.shared else sqlite.insert(table)
 
-    def migrate(self) -> None:
-        from alembic import command
-        from alembic.config import Config
-        from alembic.util import CommandError
+    @contextmanager
+    def snapshot(self) -> Iterator[Connection]:
+        """For reading several tables as of one moment, without holding up writers."""
+        with self._engine.connect() as sql:
+            sql.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if self.shared else "BEGIN")
+            yield sql
 
+    def is_up_to_date(self) -> bool:
+        with self.read() as sql:
+            current = MigrationContext.configure(sql).get_current_revision()
+        return current == ScriptDirectory(SCRIPTS).get_current_head()
+
+    def migrate(self) -> None:
         config = Config()
-        config.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-        with self.write() as sql:
-            if self.shared:
-                sql.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            config.attributes["connection"] = sql
-            try:
+        config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
+        try:
+            with self.write() as sql:
+                if self.shared:
+                    sql.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+                config.attributes["connection"] = sql
                 command.upgrade(config, "head")
-            except CommandError as error:
-                raise InputError(f"A newer spangraph wrote this database ({error}). Upgrade spangraph.") from None
+        except CommandError as error:
+            raise InputError(f"A newer spangraph wrote this database ({error}). Upgrade spangraph.") from None
+        except DBAPIError as error:
+            remedy = "Check SPANGRAPH_DATABASE_URL" if self.shared else "Check the disk, or restore a backup"
+            cause = str(error.orig).partition("\n")[0]
+            raise InputError(f"Cannot open the database: {cause}. {remedy}.") from None
 
     def close(self) -> None:
         self._engine.dispose()

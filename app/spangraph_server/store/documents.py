@@ -131,6 +131,14 @@ class Documents:
             log.warning("blobs stay in the trash until storage is back", extra={"document": document})
         return Record.of(row)
 
+    def forget_deleted(self) -> None:
+        """Drop this machine's copies of documents that were deleted while it was not looking."""
+        if copied := self._blobs.copied_folders():
+            with self._database.read() as sql:
+                copied -= set(sql.scalars(select(documents.c.folder)))
+            for folder in copied:
+                self._blobs.forget(folder)
+
     def empty_trash(self, everything: bool = False) -> None:
         """`everything` is for a process that knows of no upload or job under way anywhere."""
         query = select(trash.c.folder) if everything else select(trash.c.folder).where(trash.c.due <= time.time())

@@ -1,6 +1,19 @@
 """Alembic's scripts. `Database.migrate` runs them."""
 
-# Modules that add tables to `store.tables.metadata`, so that a test can compare them with the migrations.
+from importlib import import_module
+
+from sqlalchemy import Table
+
+from spangraph_server.store.tables import metadata
+
+# Modules that add tables to `metadata`.
 TABLE_MODULES = [
     "spangraph_server.store.tables",
 ]
+
+
+def all_tables() -> list[Table]:
+    """Each after those that it refers to."""
+    for module in TABLE_MODULES:
+        import_module(module)
+    return metadata.sorted_tables
