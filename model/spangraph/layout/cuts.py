@@ -83,7 +83,7 @@ def _witnesses_needed(lines: Lines, figure: Bools) -> tuple[Ints, Bools, Bools]:
     for i in np.flatnonzero(between_figures & ~wide & (gap >= TOUCHING) & (lines.before != Before.FENCE)).tolist():
         pair = f"{lines.text[i - 1]} {lines.text[i]}"
         in_prose = lines.letter[i + 1 : i + 2].any() and gap[i + 1] < 1.3 * gap[i]
-        if in_prose or _FRACTION.fullmatch(pair) or _is_dash(lines.first[i : i + 1])[0] and _is_range(lines, i):
+        if in_prose or _FRACTION.fullmatch(pair) or (_is_dash(lines.first[i : i + 1])[0] and _is_range(lines, i)):
             needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
         elif narrow[i] and _THOUSANDS.fullmatch(pair):
             needed[i], may_witness[i] = 2, False

@@ -1,4 +1,4 @@
-"""A second opinion, from pdfplumber, on glyphs that pdfium cannot name."""
+"""Glyphs that pdfium cannot name."""
 
 import ctypes
 import io
@@ -10,19 +10,27 @@ import numpy as np
 from spangraph.columns import Ints
 from spangraph.reading import pdfium
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import ODD, classes
+from spangraph.reading.scripts import ODD, PRIVATE, UNKNOWN, classes
 
 if TYPE_CHECKING:
     from pdfplumber.pdf import PDF
 
-UNKNOWN = ord("\ufffd")
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
 
 log = logging.getLogger(__name__)
 
 
+def without_private_codes(codes: Ints) -> Ints:
+    """`codes` itself, unless it has words in the private use area, where only symbols belong."""
+    private = classes(codes) & PRIVATE > 0
+    if not (private[2:] & private[1:-1] & private[:-2] & (codes[2:] != codes[1:-1]) & (codes[2:] != codes[:-2])).any():
+        return codes
+    # A TrueType font that calls itself symbolic has the ASCII characters at U+F020 and after.
+    return np.where(private, np.where((codes >= 0xF020) & (codes < 0xF07F), codes - 0xF000, UNKNOWN), codes)
+
+
 class Decoder:
-    """pdfplumber also reads an embedded font's own character map. It takes thirty times as long as pdfium."""
+    """Asks pdfplumber, which also reads an embedded font's own character map but is far slower."""
 
     def __init__(self, data: bytes) -> None:
         self._data = data

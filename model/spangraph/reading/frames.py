@@ -12,6 +12,7 @@ import numpy as np
 from spangraph.columns import Floats
 
 MIRRORED = 360
+LEAST_SKEW = 0.15  # degrees; less than this moves a row by a fifth of a line across a page
 
 
 @lru_cache(maxsize=256)

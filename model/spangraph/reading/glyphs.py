@@ -12,7 +12,7 @@ from spangraph.columns import Array, Bools, Floats, Ints
 from spangraph.reading import pdfium
 from spangraph.reading.frames import MIRRORED, moved, to_frame
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import BLANK, classes, codes_of
+from spangraph.reading.scripts import BLANK, UNKNOWN, classes
 from spangraph.reading.words import ASCENT, Before
 
 BOLD, MONOSPACED = 1, 2  # the bits of `Glyphs.style`
@@ -40,6 +40,7 @@ class Glyphs:
 
     index: Ints  # in pdfium's list of the page's characters
     code: Ints  # Unicode code point
+    kind: Ints  # its class bits
     x0: Floats
     x1: Floats
     base: Floats  # the baseline
@@ -73,8 +74,9 @@ class Doubts:
     """What a sample of the glyphs showed to need a closer look."""
 
     unmapped: bool  # a font does not say which characters its glyphs are
-    clipped: Bools  # [glyphs] drawn under a clipping path that may hide them
     outside: Bools  # [glyphs] beyond the page's edge, or with no size
+    clipped: Ints  # [runs, 2] the start and stop of each run that ends under a clipping path
+    loose: Floats  # [glyphs, 4] boxes in the PDF's coordinates, to set against those paths
 
 
 def read_codes(chars: Handle, count: int) -> Ints:
@@ -88,29 +90,32 @@ def read_codes(chars: Handle, count: int) -> Ints:
         pairs = np.flatnonzero((codes[:-1] >> 10 == 0x36) & (codes[1:] >> 10 == 0x37))
         codes[pairs] = 0x10000 + ((codes[pairs] & 0x3FF) << 10) + (codes[pairs + 1] & 0x3FF)
         codes[pairs + 1] = ord("\u200b")
-        codes[(codes >> 11 == 0x1B) | (codes > 0x10FFFF)] = ord("\ufffd")
+        codes[(codes >> 11 == 0x1B) | (codes > 0x10FFFF)] = UNKNOWN
     return codes
 
 
 def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubts] | None:
     """None if the page has nothing but white space."""
-    index = np.flatnonzero((classes(codes) & BLANK) == 0)
+    kinds = classes(codes)
+    index = ((kinds & BLANK) == 0).nonzero()[0]
     if not len(index):
         return None
     loose = pdfium.loose_boxes(chars, index.tolist())  # [glyphs, 4]
 
     # A call for each glyph's font, size and matrix would double the cost of a page, so one glyph answers for a run.
     starts = _run_starts(loose)
-    lengths = np.diff(starts, append=len(index))
-    first, last = index[starts].tolist(), index[starts + lengths - 1].tolist()
+    stops = np.concatenate([starts[1:], [len(index)]])
+    lengths, first, last = stops - starts, index[starts].tolist(), index[stops - 1]
     frame, size = _frames_and_sizes(chars, first, loose[starts], sheet)
     origin = pdfium.origins(chars, first)
-    style = np.array([_style(name) for name in pdfium.font_names(chars, first + last)], np.uint8).reshape(2, -1)
+    style = _styles(chars, first)
+    if len(styled := style.nonzero()[0]):  # a line that only starts with a bold phrase is not bold
+        style[styled] &= _styles(chars, last[styled].tolist())
 
     frames = np.repeat(frame, lengths)
     shown = _boxes(loose, sheet.view)
     x0, x1, base = shown[0].copy(), shown[2].copy(), origin @ sheet.view[:2, 1] + sheet.view[2, 1]
-    for turn in np.unique(frame[frame != 0]).tolist():
+    for turn in set(frame.tolist()) - {0}:
         matrix, these = sheet.to_frame(turn), frames == turn
         base[frame == turn] = origin[frame == turn] @ matrix[:2, 1] + matrix[2, 1]
         x0[these], _, x1[these], _ = moved(loose[these], matrix).T
@@ -121,21 +126,22 @@ def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubt
     glyphs = Glyphs(
         index=index,
         code=codes[index],
+        kind=kinds[index],
         x0=x0,
         x1=x1,
         base=np.repeat(base.astype(np.float32), lengths),
         size=np.repeat(size, lengths),
         frame=frames,
-        style=np.repeat(style[0] & style[1], lengths),
+        style=np.repeat(style, lengths),
         before=_spaces_before(chars, codes, index),
     )
-    objects = pdfium.each("FPDFText_GetTextObject", pdfium.Address, chars, last)
+    objects = pdfium.each("FPDFText_GetTextObject", pdfium.Address, chars, last.tolist())
     clips = pdfium.of_each("FPDFPageObj_GetClipPath", pdfium.Address, objects)
     clipped = np.array(pdfium.of_each("FPDFClipPath_CountPaths", ctypes.c_int, clips)) > 0
     inside = (shown[2] > 0) & (shown[0] < sheet.width) & (shown[3] > 0) & (shown[1] < sheet.height)
-    unmapped = 1 in pdfium.each("FPDFText_HasUnicodeMapError", ctypes.c_int, chars, first + last)
+    unmapped = 1 in pdfium.each("FPDFText_HasUnicodeMapError", ctypes.c_int, chars, first)
     visible = inside & (glyphs.size > 0.1) & np.isfinite(glyphs.base + glyphs.size + x0 + x1)
-    return glyphs, Doubts(unmapped, np.repeat(clipped, lengths), ~visible)
+    return glyphs, Doubts(unmapped, ~visible, np.column_stack([starts, stops])[clipped], loose)
 
 
 def _boxes(loose: Floats, view: Floats) -> tuple[Floats, ...]:
@@ -159,14 +165,16 @@ def _run_starts(loose: Floats) -> Ints:
 def _frames_and_sizes(chars: Handle, indexes: list[int], loose: Floats, sheet: Sheet) -> tuple[Floats, Floats]:
     nominal = np.array(pdfium.each("FPDFText_GetFontSize", ctypes.c_double, chars, indexes))
     a, b, c, d = pdfium.matrices(chars, indexes)[:, :4].T * nominal
-    area, length = a * d - b * c, np.hypot(a, b)
-    size = np.abs(area) / np.maximum(length, 1e-9)
-
     (xx, xy), (yx, yy) = sheet.view[:2, :2].tolist()
-    angle = np.degrees(np.arctan2(a * xy + b * yy, a * xx + b * yx))
-    along_edge = np.round(angle / 90) * 90
-    frame = np.where(np.abs(angle - along_edge) <= _LARGEST_SKEW, along_edge, np.round(angle)) % 360
-    frame = np.nan_to_num(frame + MIRRORED * (area < 0))
+    if xx == 1 and not b.any() and min(a.min(), d.min()) > 0:  # most pages
+        size, frame = d, np.zeros(len(d))
+    else:
+        area = a * d - b * c
+        size = np.abs(area) / np.maximum(np.hypot(a, b), 1e-9)
+        angle = np.degrees(np.arctan2(a * xy + b * yy, a * xx + b * yx))
+        along_edge = np.round(angle / 90) * 90
+        frame = np.where(np.abs(angle - along_edge) <= _LARGEST_SKEW, along_edge, np.round(angle)) % 360
+        frame = np.nan_to_num(frame + MIRRORED * (area < 0))
 
     # A Type 3 font has a matrix of its own, which pdfium leaves out of the size.
     height = np.where(np.abs(a) >= np.abs(b), loose[:, 1] - loose[:, 3], loose[:, 2] - loose[:, 0])
@@ -175,6 +183,10 @@ def _frames_and_sizes(chars: Handle, indexes: list[int], loose: Floats, sheet: S
         for wrong in np.unique(size[unlikely]).tolist():
             size[size == wrong] = np.quantile(height[size == wrong], 0.9) / ASCENT
     return frame.astype(np.float32), size.astype(np.float32)
+
+
+def _styles(chars: Handle, indexes: list[int]) -> Ints:
+    return np.array(list(map(_style, pdfium.font_names(chars, indexes))), np.uint8)
 
 
 @lru_cache(maxsize=1024)
@@ -192,5 +204,5 @@ def _spaces_before(chars: Handle, codes: Ints, index: Ints) -> Ints:
     # pdfium may put a space of its own in front of one that is drawn.
     guessed &= (codes[blank + 1] != ord(" ")) & (codes[blank + 1] != ord("\xa0"))
     before[after_blank] = np.where(guessed, Before.GAP, Before.SPACE)
-    before[after_blank[codes[blank] == codes_of("\u200b")[0]]] = Before.NOTHING
+    before[after_blank[codes[blank] == ord("\u200b")]] = Before.NOTHING
     return before

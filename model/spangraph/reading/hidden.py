@@ -2,16 +2,17 @@
 
 import ctypes
 import re
+from itertools import pairwise
 
 import numpy as np
 import pypdfium2.raw as raw
 
-from spangraph.columns import Bools, Floats
+from spangraph.columns import Bools, Floats, Ints
 from spangraph.reading import pdfium
 from spangraph.reading.frames import moved
-from spangraph.reading.glyphs import BOLD, Glyphs
+from spangraph.reading.glyphs import BOLD, Doubts, Glyphs
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import DIGIT, classes, text_of
+from spangraph.reading.scripts import DIGIT, LEADER, text_of
 from spangraph.reading.words import Before
 
 # Three dots or one ellipsis may stand for a missing figure, and up to three hyphens for nil.
@@ -19,22 +20,30 @@ _LEADER = re.compile(r"[.·․‥…．・]{4,}|……+|_{3,}|[-=─━═]{5,}"
 _LONGEST_CLIP = 64  # segments; a longer path is a picture's outline, and hides no text
 
 
-def clipped_away(chars: Handle, glyphs: Glyphs, suspects: Bools) -> Bools:
+def clipped_away(chars: Handle, glyphs: Glyphs, doubts: Doubts) -> Bools:
     """The glyphs that a clipping path hides, as a spreadsheet hides what overflows a cell."""
-    hidden = np.zeros(len(glyphs), bool)
-    at = np.flatnonzero(suspects)
-    indexes = glyphs.index[at].tolist()
-    objects = np.array([item or 0 for item in pdfium.each("FPDFText_GetTextObject", ctypes.c_void_p, chars, indexes)])
-    _, firsts, which = np.unique(objects, return_index=True, return_inverse=True)
-    known: dict[tuple[int, ...], Floats] = {}
-    window = np.array([_window(chars, indexes[first], known) for first in firsts.tolist()])[which]
-    left, top, right, bottom = pdfium.loose_boxes(chars, indexes).T
-    slack = 0.25 * (top - bottom)  # a loose box is taller than its glyph, and tight cells shave both
+    left, top, right, bottom = doubts.loose.T
     x, y = (left + right) / 2, (top + bottom) / 2
-    hidden[at] = (x < window[:, 0]) | (x > window[:, 2]) | (y < window[:, 1] - slack) | (y > window[:, 3] + slack)
+    slack = 0.25 * (top - bottom)  # a loose box is taller than its glyph, and tight cells shave both
+    known: dict[tuple[int, ...], Floats] = {}
+
+    def outside(at: Ints, like: Ints) -> Bools:
+        """Whether glyphs lie outside the clips over some others."""
+        samples, which = np.unique(glyphs.index[like], return_inverse=True)
+        x0, y0, x1, y1 = np.array([_window(chars, index, known) for index in samples.tolist()])[which].T
+        beyond: Bools = (x[at] < x0) | (x[at] > x1) | (y[at] < y0 - slack[at]) | (y[at] > y1 + slack[at])
+        return beyond
+
+    starts, stops = doubts.clipped.T
+    last = np.repeat(stops - 1, stops - starts)
+    at = np.concatenate([np.arange(start, stop) for start, stop in doubts.clipped.tolist()])
+    hidden = np.zeros(len(glyphs), bool)
+    if not len(at := at[outside(at, last)]):
+        return hidden
+    hidden[at] = outside(at, at)  # a run may cross several cells, each with its own clip
 
     # Half a figure would read as another figure, so one that shows at all is kept whole.
-    numeric = (classes(glyphs.code) & DIGIT > 0) | np.isin(glyphs.code, [ord(sign) for sign in ".,()-−%"])
+    numeric = (glyphs.kind & DIGIT > 0) | np.isin(glyphs.code, [ord(sign) for sign in ".,()-−%"])
     starts = (glyphs.before != Before.NOTHING) | (glyphs.gaps() > 0.15) | ~numeric | ~np.roll(numeric, 1)
     number = np.cumsum(starts)
     return hidden & (np.bincount(number, ~hidden)[number] == 0)
@@ -52,7 +61,7 @@ def _window(chars: Handle, index: int, known: dict[tuple[int, ...], Floats]) -> 
             if 0 < (count := raw.FPDFClipPath_CountPathSegments(clip, path)) <= _LONGEST_CLIP:
                 points = pdfium.points_of(raw.FPDFClipPath_GetPathSegment(clip, path, i) for i in range(count))[:, :2]
                 window = np.r_[np.maximum(window[:2], points.min(0)), np.minimum(window[2:], points.max(0))]
-        # Inside a form, the clip is in the form's space. A character's matrix includes the form's; its object's doesn't.
+        # In a form the clip is in the form's space. A character's matrix includes the form's, and its object's not.
         on_page = np.c_[pdfium.matrices(chars, [index]).reshape(3, 2), [0, 0, 1]]
         empty = (window[:2] > window[2:]).any()
         known[key] = window if empty else moved(window[None], np.linalg.pinv(pdfium.matrix_of(item)) @ on_page)[0]
@@ -87,6 +96,9 @@ def without_overprint(glyphs: Glyphs) -> Glyphs:
 
 def without_leaders(glyphs: Glyphs, gaps: Floats) -> Glyphs:
     """Drops rows of dots, underscores or hyphens, and records them as fences."""
+    maybe = glyphs.kind & LEADER > 0
+    if not (maybe[1:] & maybe[:-1] & (gaps[1:] < 0.8)).any():
+        return glyphs
     text = text_of(glyphs.code)
     leader = np.zeros(len(glyphs) + 1, bool)
     for found in _LEADER.finditer(text):
@@ -94,7 +106,7 @@ def without_leaders(glyphs: Glyphs, gaps: Floats) -> Glyphs:
         if text[stop - 1] == "." and text[stop : stop + 1].isdigit() and gaps[stop] < 0.1 < gaps[stop - 1] - 0.15:
             stop -= 1  # the point of ".5"
         bounds = [start, *(np.flatnonzero(gaps[start + 1 : stop] > 0.8) + start + 1).tolist(), stop]
-        for first, last in zip(bounds, bounds[1:], strict=False):  # dots or dashes in neighbouring cells are no row
+        for first, last in pairwise(bounds):  # dots or dashes in neighbouring cells are no row
             leader[first:last] = _LEADER.match(text, first, last) is not None
         if text[stop - 1] == "-" and text[stop : stop + 1].isdigit() and gaps[stop] < 0.1:
             leader[stop - 1] = False  # a minus sign

@@ -7,19 +7,20 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
 
-from spangraph.columns import Floats
-from spangraph.errors import InputError, UnusablePdf
-from spangraph.reading import hidden, spacing
-from spangraph.reading.fonts import UNKNOWN, Decoder
+from spangraph.columns import Array, Floats
+from spangraph.errors import UnusablePdf
+from spangraph.reading import hidden, scans, spacing
+from spangraph.reading.fonts import Decoder, without_private_codes
 from spangraph.reading.frames import to_viewer
 from spangraph.reading.glyphs import Glyphs, Sheet, read_codes, read_glyphs
-from spangraph.reading.pdfium import LOCK, Handle, open_pdf
+from spangraph.reading.pdfium import LOCK, Handle, open_pdf, require_page
 from spangraph.reading.rules import fenced, has_tight_cells
-from spangraph.reading.scripts import CJK, ODD, RIGHT_TO_LEFT, classes
+from spangraph.reading.scripts import ACCENT, CJK, COMBINING, ODD, PRIVATE, RIGHT_TO_LEFT, UNKNOWN
 from spangraph.reading.words import Before, PageWords
 
 MOST_CHARACTERS = 500_000  # on one page; a dense page of a report has 10,000
 _PAGES_AT_A_TIME = 128  # pdfium keeps whatever it has parsed until the document closes
+_LETTER = (612, 792)  # stands in for the size of a page that is too damaged to have one
 _SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
 
 
@@ -32,25 +33,25 @@ def read_pages(data: bytes, numbers: range) -> Iterator[PageWords]:
         try:
             for number in numbers[start : start + _PAGES_AT_A_TIME]:
                 with LOCK:  # not held while the caller works
-                    words = _read(pdf, number, decoder)
-                yield words
+                    words, pixels = _read(pdf, number, decoder)
+                yield words if pixels is None else scans.with_recognised(words, pixels)
         finally:
             with LOCK:
                 pdf.close()
 
 
-def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> PageWords:
-    if not 1 <= number <= len(pdf):
-        raise InputError(f"There is no page {number}: the PDF has pages 1 to {len(pdf)}.")
+def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> tuple[PageWords, Array | None]:
+    """A page's words, and a picture of it if they are not all that it says."""
+    require_page(pdf, number)
     try:
         page, sheet = _load(pdf, number)
+        with closing(page), closing(page.get_textpage()) as chars:
+            glyphs = _visible_glyphs(chars.raw, sheet, decoder)
+            words = _words(page.raw, chars.raw, sheet, glyphs) if glyphs else None
+            words = words or PageWords.none(number, sheet.width, sheet.height, unread=False)
+            return words, scans.unread_picture(page, words)
     except pypdfium2.PdfiumError:
-        return PageWords.none(number, 612, 792, unread=True)
-    with closing(page), closing(page.get_textpage()) as chars:
-        glyphs = _visible_glyphs(chars.raw, sheet, decoder)
-        if glyphs is None:
-            return PageWords.none(number, sheet.width, sheet.height, unread=False)
-        return _words(page.raw, chars.raw, sheet, glyphs)
+        return PageWords.none(number, *_LETTER, unread=True), None
 
 
 def _load(pdf: pypdfium2.PdfDocument, number: int) -> tuple[pypdfium2.PdfPage, Sheet]:
@@ -80,25 +81,26 @@ def _visible_glyphs(chars: Handle, sheet: Sheet, decoder: Decoder) -> Glyphs | N
             "Export the document on ordinary pages, or leave that page out.",
         )
     codes = read_codes(chars, max(count, 0))
-    found = read_glyphs(chars, codes, sheet)
-    if found and found[1].unmapped and (decoded := decoder.decode(chars, codes, sheet.number)) is not codes:
-        found = read_glyphs(chars, decoded, sheet)
-    if not found:
+    if not (found := read_glyphs(chars, codes, sheet)):
         return None
     glyphs, doubts = found
-    unwanted = doubts.outside | ((classes(glyphs.code) & ODD > 0) & (glyphs.code != UNKNOWN))
-    if doubts.clipped.any():
-        unwanted |= hidden.clipped_away(chars, glyphs, doubts.clipped)
+    if doubts.unmapped or (glyphs.kind & (ODD | PRIVATE)).any():
+        if (decoded := without_private_codes(decoder.decode(chars, codes, sheet.number))) is not codes:
+            glyphs, doubts = read_glyphs(chars, decoded, sheet) or found
+        glyphs.code[glyphs.kind & ODD > 0] = UNKNOWN
+    unwanted = doubts.outside | ((glyphs.kind & ODD > 0) & (glyphs.x1 <= glyphs.x0))
+    if len(doubts.clipped):
+        unwanted |= hidden.clipped_away(chars, glyphs, doubts)
     if glyphs.frame.any():
         unwanted |= hidden.watermarks(glyphs)
-    return None if unwanted.all() else glyphs.without(unwanted)
+    return glyphs.without(unwanted)
 
 
-def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWords:
-    scripts = int(np.bitwise_or.reduce(classes(glyphs.code)))
+def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWords | None:
+    scripts = int(np.bitwise_or.reduce(glyphs.kind))
     if scripts & RIGHT_TO_LEFT:
         glyphs = spacing.left_to_right(hidden.without_overprint(glyphs))
-    else:
+    elif scripts & (COMBINING | ACCENT):
         glyphs = spacing.with_accents_placed(glyphs)
     if scripts & CJK:
         spacing.turn_vertical_writing(glyphs, sheet)
@@ -110,11 +112,11 @@ def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWor
         gaps = glyphs.gaps()
     if (text := hidden.without_leaders(glyphs, gaps)) is not glyphs:
         if not len(text):
-            return PageWords.none(sheet.number, sheet.width, sheet.height, unread=False)
+            return None
         glyphs, gaps = text, text.gaps()
     if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps):
         glyphs.before[fenced(page, chars, sheet, glyphs, gaps)] = Before.FENCE
-    return spacing.to_words(glyphs, gaps, sheet, unread=False)
+    return spacing.to_words(glyphs, sheet, gaps, scripts)
 
 
 def _closest_strings(glyphs: Glyphs, gaps: Floats) -> float:

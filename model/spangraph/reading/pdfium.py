@@ -14,7 +14,7 @@ import pypdfium2
 import pypdfium2.raw as raw
 
 from spangraph.columns import Array, Bools, Floats
-from spangraph.errors import UnusablePdf
+from spangraph.errors import InputError, UnusablePdf
 
 # pdfium is not thread-safe, even across documents. Every call into it, closing included, holds this lock.
 LOCK = threading.RLock()
@@ -55,6 +55,11 @@ def opened(data: bytes, password: str | None = None) -> Iterator[pypdfium2.PdfDo
             yield pdf
         finally:
             pdf.close()
+
+
+def require_page(pdf: pypdfium2.PdfDocument, number: int) -> None:
+    if not 1 <= number <= len(pdf):
+        raise InputError(f"There is no page {number}: the PDF has pages 1 to {len(pdf)}.")
 
 
 @cache

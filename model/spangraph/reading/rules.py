@@ -10,31 +10,32 @@ from spangraph.reading import pdfium
 from spangraph.reading.frames import moved
 from spangraph.reading.glyphs import Glyphs, Sheet
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import DIGIT, LETTER, classes
+from spangraph.reading.scripts import DIGIT, LETTER, LOWER
 from spangraph.reading.words import Before, middle_value
 
 _THICKEST = 3.0  # points
 _MOST_SEGMENTS = 20_000  # on a page; more than that are a map or a drawing
+_FEW_SPACES = 40  # too few to say what is usual
 _SLACK = 0.3  # points by which a glyph may overlap its cell's rule
 
 
 def has_tight_cells(glyphs: Glyphs, gaps: Floats) -> bool:
     """Whether, in a row of cells, the pen makes a short jump between two words that is not the page's usual space."""
-    at = np.flatnonzero(gaps > 0.1)
-    gap, undrawn = np.minimum(gaps[at], 999), glyphs.before[at] < Before.SPACE
-    tight = gap < 0.7
-    odd = tight & undrawn
+    at = (gaps > 0.1).nonzero()[0]
+    gap, left, right = np.minimum(gaps[at], 999), glyphs.kind[at - 1], glyphs.kind[at]
+    tight, alphanumeric = gap < 0.7, (left & (LETTER | DIGIT) > 0) & (right & (LETTER | DIGIT) > 0)
+    jump = tight & (glyphs.before[at] < Before.SPACE)
+    odd = jump & alphanumeric & (right & LOWER == 0)
     if not odd.any():
         return False
-    spaces = tight & ~undrawn if np.count_nonzero(odd) * 2 < np.count_nonzero(tight) else tight
-    alphanumeric = (classes(glyphs.code[at]) & (LETTER | DIGIT) > 0) & (
-        classes(glyphs.code[at - 1]) & (LETTER | DIGIT) > 0
-    )
-    odd &= alphanumeric & (np.abs(gap - middle_value(gap[spaces])) > 0.035)
+    if np.count_nonzero(tight) <= _FEW_SPACES:
+        return True
+    digits = left & right & DIGIT > 0
+    if np.count_nonzero(jump) > 0.02 * np.count_nonzero(tight):  # many of this page's spaces are jumps
+        odd &= digits | (gap > middle_value(gap[tight]) + 0.08)
     row = np.cumsum(gap == 999)
-    cells = np.bincount(row, (gap > 1) & (gap < 999) & alphanumeric)
-    digits = np.bincount(row, odd & (classes(glyphs.code[at]) & classes(glyphs.code[at - 1]) & DIGIT > 0))
-    return bool(((cells + digits > 0)[row] & odd).any())
+    in_row_of_cells = np.bincount(row, (gap > 1) & (gap < 999))[row] > 0
+    return bool((odd & (in_row_of_cells | digits)).any())
 
 
 def fenced(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs, gaps: Floats) -> Bools:

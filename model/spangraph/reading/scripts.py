@@ -8,7 +8,13 @@ import numpy as np
 
 from spangraph.columns import Bools, Ints
 
-BLANK, DIGIT, LETTER, LOWER, CJK, RIGHT_TO_LEFT, COMBINING, ODD = (1 << bit for bit in range(8))
+BLANK, DIGIT, LETTER, LOWER, CJK, RIGHT_TO_LEFT, COMBINING = (1 << bit for bit in range(7))
+ACCENT, ODD, PRIVATE, LEADER, RESPELL = (1 << bit for bit in range(7, 12))
+
+UNKNOWN = ord("\ufffd")
+# Accents that are drawn by themselves, and their combining forms.
+ACCENTS = {ord(accent): ord(unicodedata.normalize("NFKD", accent)[1]) for accent in "´˜¯˘˙¨˚˝¸˛"}
+ACCENTS |= {ord("`"): 0x300, ord("ˆ"): 0x302, ord("ˇ"): 0x30C}
 
 _CJK_RANGES = ((0x2E80, 0x2FDF), (0x3001, 0x9FFF), (0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0xFF01, 0xFF9F))
 _BY_CATEGORY = {
@@ -30,17 +36,22 @@ _LEFT_TO_RIGHT_RUN = re.compile(f"%?[^\\W{_RIGHT_TO_LEFT_RANGES}](?:[.,:/٫٬&-]
 
 
 def _table() -> Ints:
-    table = np.array([_BY_CATEGORY.get(unicodedata.category(chr(code)), 0) for code in range(0x3100)], np.uint8)
-    table = np.concatenate([table, np.full(0x10000 - len(table), LETTER, np.uint8)])
-    table[0xE000:0xF900] = table[0xFE00:0xFE70] = table[0xFF00:0xFF21] = table[0xFFE0:0xFFFF] = 0
+    table = np.array([_BY_CATEGORY.get(unicodedata.category(chr(code)), 0) for code in range(0x3100)], np.uint16)
+    table = np.concatenate([table, np.full(0x10000 - len(table), LETTER, np.uint16)])
+    table[0xFE00:0xFE70] = table[0xFF00:0xFF21] = table[0xFFE0:0xFFFF] = 0
     table[0xFF10:0xFF1A] = DIGIT
     for first, last in _CJK_RANGES:
         table[first : last + 1] |= CJK
     for first, last in re.findall("(.)-(.)", _RIGHT_TO_LEFT_RANGES):
         table[ord(first) : ord(last) + 1] |= RIGHT_TO_LEFT
+    table[0xE000:0xF900] = PRIVATE
     table[codes_of("\t\n\r\ufeff\uf020")] = BLANK
     table[codes_of(_HYPHENS)] = 0
     table[codes_of("\ufffd")] = ODD
+    table[list(ACCENTS)] = ACCENT
+    table[codes_of(".·․‥…．・_-=─━═")] |= LEADER
+    for respell in (list(_RESPELLED), slice(0x2F00, 0x2FE0), slice(0xFB00, 0xFEFD), table & (COMBINING | ACCENT) > 0):
+        table[respell] |= RESPELL
     return table
 
 
@@ -70,8 +81,6 @@ def character_set(characters: str) -> Callable[[Ints], Bools]:
 def respelled(text: str) -> str:
     """Text with its ligatures and the like spelled out. It gains and loses no space."""
     text = _TO_RESPELL.sub(lambda found: _RESPELLED[ord(found[0])], text)
-    if text.isascii():
-        return text
     text = _COMPATIBILITY_FORMS.sub(lambda found: unicodedata.normalize("NFKC", found[0]).replace(" ", ""), text)
     return unicodedata.normalize("NFC", text)
 

@@ -1,26 +1,27 @@
 """Glyphs to words. Files leave spaces out and pdfium invents them, so the gaps have the last word."""
 
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 
 from spangraph.columns import Bools, Floats, Ints
-from spangraph.reading.frames import reframed
+from spangraph.reading.frames import LEAST_SKEW, MIRRORED, reframed
 from spangraph.reading.glyphs import BOLD, MONOSPACED, Glyphs, Sheet
 from spangraph.reading.scripts import (
+    ACCENT,
+    ACCENTS,
     CJK,
     COMBINING,
     LETTER,
+    ODD,
+    RESPELL,
     RIGHT_TO_LEFT,
-    character_set,
-    classes,
-    codes_of,
     in_reading_order,
     respelled,
     text_of,
 )
 from spangraph.reading.words import ASCENT, Before, PageWords, middle_value
-
-_ACCENTS = dict(zip(codes_of("`´ˆ˜¯˘˙¨˚˝ˇ¸˛").tolist(), codes_of("̧̨̀́̂̃̄̆̇̈̊̋̌").tolist(), strict=True))
-_is_accent = character_set("".join(map(chr, _ACCENTS)))
 
 
 def rows_of(base: Floats, size: Floats, frame: Floats) -> Ints:
@@ -34,7 +35,7 @@ def rows_of(base: Floats, size: Floats, frame: Floats) -> Ints:
 def left_to_right(glyphs: Glyphs) -> Glyphs:
     """Undoes pdfium's reordering of right-to-left text, which does not always arrive at the reading order."""
     # The letters of a ligature share a box, and the last of them is the leftmost.
-    tie = np.where(classes(glyphs.code) & RIGHT_TO_LEFT, -glyphs.index, glyphs.index)
+    tie = np.where(glyphs.kind & RIGHT_TO_LEFT, -glyphs.index, glyphs.index)
     order = np.lexsort((tie, glyphs.x0 + glyphs.x1, rows_of(glyphs.base, glyphs.size, glyphs.frame)))
     glyphs, step = glyphs[order], np.diff(order, prepend=order[0])
     glyphs.before = np.where(step == 1, glyphs.before, np.where(step == -1, np.roll(glyphs.before, 1), Before.GAP))
@@ -43,7 +44,7 @@ def left_to_right(glyphs: Glyphs) -> Glyphs:
 
 def turn_vertical_writing(glyphs: Glyphs, sheet: Sheet) -> None:
     """Gives ideographs that are written one below another the frame of text that reads downwards."""
-    ideograph, step = (classes(glyphs.code) & CJK > 0) & (glyphs.frame == 0), np.diff(glyphs.base) / glyphs.size[1:]
+    ideograph, step = (glyphs.kind & CJK > 0) & (glyphs.frame == 0), np.diff(glyphs.base) / glyphs.size[1:]
     below = ideograph[1:] & ideograph[:-1] & (np.abs(np.diff(glyphs.x0)) < 0.2 * glyphs.size[1:])
     column = np.cumsum(np.r_[True, ~(below & (step > 0.8) & (step < 1.25))])
     at = np.flatnonzero(np.bincount(column)[column] >= 3)
@@ -61,8 +62,8 @@ def turn_vertical_writing(glyphs: Glyphs, sheet: Sheet) -> None:
 
 def with_accents_placed(glyphs: Glyphs) -> Glyphs:
     """Puts an accent or vowel mark after the letter that it is drawn over, in that letter's box."""
-    combining = classes(glyphs.code) & COMBINING > 0
-    accents = np.flatnonzero(combining | _is_accent(glyphs.code))
+    combining = glyphs.kind & COMBINING > 0
+    accents = np.flatnonzero(glyphs.kind & (COMBINING | ACCENT))
     order = np.arange(len(glyphs), dtype=float)
     for i in accents.tolist():
         middle = (glyphs.x0[i] + glyphs.x1[i]) / 2
@@ -70,7 +71,7 @@ def with_accents_placed(glyphs: Glyphs) -> Glyphs:
         beside = [j for j in beside if abs(glyphs.base[j] - glyphs.base[i]) < glyphs.size[i]]
         under = [j for j in beside if glyphs.x0[j] <= middle <= glyphs.x1[j]]
         for j in (beside if combining[i] else under)[:1]:
-            glyphs.code[i] = _ACCENTS.get(int(glyphs.code[i]), glyphs.code[i])
+            glyphs.code[i] = ACCENTS.get(int(glyphs.code[i]), glyphs.code[i])
             glyphs.x0[i], glyphs.x1[i], glyphs.base[i] = glyphs.x0[j], glyphs.x1[j], glyphs.base[j]
             if j > i:
                 glyphs.before[j], order[i] = glyphs.before[i], j + 0.5
@@ -78,30 +79,68 @@ def with_accents_placed(glyphs: Glyphs) -> Glyphs:
     return glyphs[np.argsort(order)] if len(accents) else glyphs
 
 
-def to_words(glyphs: Glyphs, gaps: Floats, sheet: Sheet, unread: bool) -> PageWords:
-    kinds = classes(glyphs.code)
-    starts = np.flatnonzero(_word_starts(glyphs, gaps, kinds))
-    text = text_of(np.insert(glyphs.code, starts[1:], ord(" ")))
-    if (kinds & RIGHT_TO_LEFT).any():
+def to_words(glyphs: Glyphs, sheet: Sheet, gaps: Floats, scripts: int) -> PageWords:
+    """`scripts` has the class bits of all the glyphs."""
+    is_start = _word_starts(glyphs, gaps, glyphs.kind)
+    starts = is_start.nonzero()[0]
+    codes = np.full(len(glyphs) + len(starts), ord(" "), np.uint32)
+    codes[np.cumsum(is_start + 1) - 1] = glyphs.code
+    text = text_of(codes[1:])
+    if scripts & RIGHT_TO_LEFT:
         text = " ".join(map(in_reading_order, text.split(" ")))
+    if scripts & RESPELL:
+        text = respelled(text)
     size, base, style = np.maximum.reduceat(glyphs.size, starts), glyphs.base[starts], glyphs.style[starts]
     box = np.empty((len(starts), 4), np.float32)
     box[:, 0], box[:, 1] = glyphs.x0[starts], base - ASCENT * size
     box[:, 2], box[:, 3] = np.maximum.reduceat(glyphs.x1, starts), base + (1 - ASCENT) * size
     before = glyphs.before[starts]
     before[(before == Before.NOTHING) & (gaps[starts] < np.inf)] = Before.GAP
-    return PageWords(
+    words = PageWords(
         number=sheet.number,
         width=sheet.width,
         height=sheet.height,
-        unread=unread,
-        text=respelled(text).split(" "),
+        unread=False,
+        text=text.split(" "),
         box=box,
         frame=glyphs.frame[starts],
         bold=style & BOLD > 0,
         monospaced=style & MONOSPACED > 0,
         before=before,
     )
+    return _levelled(_without_unknown(words) if scripts & ODD else words)
+
+
+def _without_unknown(words: PageWords) -> PageWords:
+    """Drops words in which no glyph could be named. Unless they are lone symbols, the page is then unread."""
+    known = np.array([bool(word.strip("\ufffd")) for word in words.text])
+    return replace(
+        words,
+        unread=any("\ufffd" * 3 in word for word in words.text),
+        text=list(compress(words.text, known)),
+        box=words.box[known],
+        frame=words.frame[known],
+        bold=words.bold[known],
+        monospaced=words.monospaced[known],
+        before=words.before[known],
+    )
+
+
+def _levelled(words: PageWords) -> PageWords:
+    """Gives the text layer of a crooked scan a frame in which its rows are level."""
+    x0, top, _, bottom = words.box.T
+    run, rise = x0[1:] - x0[:-1], bottom[1:] - bottom[:-1]
+    along = (run > 0) & (np.abs(rise) < 0.1 * run) & (np.abs(rise) < (bottom - top)[1:])
+    if np.count_nonzero(along & (np.abs(rise) > 0.002 * run)) < max(0.7 * np.count_nonzero(along), 8):
+        return words
+    skew, main = float(np.degrees(np.arctan(middle_value(rise[along] / run[along])))), middle_value(words.frame)
+    if abs(skew) < LEAST_SKEW or main >= MIRRORED:
+        return words
+    frame, these = float(np.float32((main + round(skew, 2)) % 360)), words.frame == main
+    corner = words.box[these][:, [0, 3, 0, 3]]
+    words.box[these] += reframed(corner, main, frame, words.width, words.height) - corner
+    words.frame[these] = frame
+    return words
 
 
 def _word_starts(glyphs: Glyphs, gaps: Floats, kinds: Ints) -> Bools:
