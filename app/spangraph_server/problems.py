@@ -8,6 +8,7 @@ STATUS = {
     "not_found": 404,
     "not_ready": 409,
     "conflict": 409,
+    "in_use": 409,
     "gone": 410,
     "invalid_request": 422,
     "not_pdf": 422,

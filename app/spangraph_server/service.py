@@ -31,6 +31,8 @@ from spangraph_server.store.collections import collection_name
 from spangraph_server.store.ids import document_id
 from spangraph_server.store.records import Record, file_name
 from spangraph_server.store.storage import Storage
+from spangraph_server.tracking.follower import Follower
+from spangraph_server.tracking.saved import Trackers
 
 OPEN_FILES = 65_536  # the catalog keeps thousands of files mapped
 
@@ -52,6 +54,8 @@ class Service:
             stack.callback(self.pipeline.close)
             self.checkpoint = self.pipeline.embedder.checkpoint
             self.catalog = Catalog(self.storage, self.checkpoint.fingerprint, settings.cache_mb * MEGABYTE)
+            self.follower = Follower(settings, self.documents, self.catalog, self.checkpoint.folder)
+            self.trackers = Trackers(settings, self.storage, self.catalog, self.follower)
             self._starter = ThreadPoolExecutor(thread_name_prefix="start")
             stack.callback(self._starter.shutdown, wait=False)
             index = LibraryIndex(self.storage.folder / "index", self.checkpoint.fingerprint, self.checkpoint.dimensions)
@@ -121,8 +125,9 @@ class Service:
                 change.set_running_or_notify_cancel()  # so that one waiter who gives up cannot cancel it for all
             return change
 
-    def delete(self, document: str) -> None:
-        """Remove its PDF, text and vectors, and stop its job."""
+    def delete(self, document: str, force: bool = False) -> None:
+        """Remove its PDF, text and vectors, and stop its job. It takes `force` if a tracker relies on it."""
+        self.trackers.release(self.documents.get(document).id, force)
         record = self.documents.delete(document)
         self.pipeline.runner.cancel(record.number)
         self.catalog.catch_up()

@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SecretStr, ValidationError, field_validator, model_validator
+from pydantic import Field, HttpUrl, SecretStr, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from spangraph.errors import InputError
@@ -39,6 +39,9 @@ class Settings(BaseSettings):
     allowed_hosts: Annotated[tuple[str, ...], NoDecode] = Field(
         (), description="Host names besides loopback that a server without a key answers to, separated by commas"
     )
+    public_url: HttpUrl | None = Field(
+        None, description="Where users reach the server, for links in exports. Unset: the address asked"
+    )
 
     data_dir: Path = Field(Path("spangraph-data"), description="Folder for everything that is kept on this machine")
     database_url: SecretStr | None = Field(None, description="PostgreSQL URL. Unset: SQLite in the data folder")
@@ -58,6 +61,9 @@ class Settings(BaseSettings):
     max_page_spans: int = Field(20_000, ge=1, description="Spans on one page")
     max_picture_megapixels: float = Field(25, gt=0, le=25, description="Size of one page picture")
     max_k: int = Field(1000, ge=1, description="Hits from one search")
+    max_picks: int = Field(5000, ge=1, description="Picks in one tracker or one request")
+    max_track_documents: int = Field(500, ge=1, description="Documents that one series runs through")
+    max_points: int = Field(60_000, ge=1, description="Picks times documents in one reply; figures in an alignment")
     max_queue: int = Field(2000, ge=1, description="Uploaded documents that are not yet processed")
     max_waiting: int = Field(256, ge=0, description="Requests of one kind that wait for a worker process")
     job_seconds: int = Field(500, ge=1, description="Time to read one range of pages, or to embed 100 pages")

@@ -18,9 +18,11 @@ from spangraph_server.service import Service
 # Modules that have a `router`. A request tries them in this order, so the one that must be quickest comes first.
 ROUTERS = [
     "spangraph_server.api.search",
+    "spangraph_server.api.tracking",
     "spangraph_server.api.documents",
     "spangraph_server.api.spans",
     "spangraph_server.api.collections",
+    "spangraph_server.api.trackers",
     "spangraph_server.api.system",
 ]
 

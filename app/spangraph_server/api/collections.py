@@ -58,7 +58,8 @@ def rename_collection(service: Served, collection: str, asked: Name) -> Response
 
 @router.delete("/v1/collections/{collection}", status_code=204)
 def delete_collection(service: Served, collection: str) -> None:
-    """Its documents stay."""
+    """Its documents stay. It is refused while a tracker follows the collection."""
+    service.trackers.require_unfollowed(collection)
     service.collections.delete(collection)
 
 

@@ -12,8 +12,8 @@ from spangraph_server.service import Service
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-Lane = Literal["uploads", "pictures", "queries", "analysis"]
-THREADS: dict[Lane, int] = {"uploads": 8, "pictures": 2, "queries": 2, "analysis": 2}
+Lane = Literal["uploads", "pictures", "queries", "tracking", "analysis"]
+THREADS: dict[Lane, int] = {"uploads": 8, "pictures": 2, "queries": 2, "tracking": 4, "analysis": 2}
 
 
 async def _service(request: Request) -> Service:  # async, or FastAPI would spend a thread on it

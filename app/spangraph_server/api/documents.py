@@ -98,9 +98,13 @@ def get_document(service: Served, document: str) -> Response:
 
 
 @router.delete("/v1/documents/{document}", status_code=204)
-def delete_document(service: Served, document: str) -> None:
+def delete_document(
+    service: Served,
+    document: str,
+    force: Annotated[bool, Query(description="Even if trackers have picks or reviews in it")] = False,
+) -> None:
     """Remove the PDF, its text and its vectors. If it is being processed, that stops."""
-    service.delete(document)
+    service.delete(document, force)
 
 
 @router.get(

@@ -9,6 +9,7 @@ from spangraph_server.store.tables import metadata
 # Modules that add tables to `metadata`.
 TABLE_MODULES = [
     "spangraph_server.store.tables",
+    "spangraph_server.store.tracker_tables",
 ]
 
 

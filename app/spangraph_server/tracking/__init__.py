@@ -1,0 +1,1 @@
+"""Series of figures across stored documents, and the trackers that save them."""

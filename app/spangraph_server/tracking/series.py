@@ -1,0 +1,105 @@
+"""Follow picks through reports, with what users have said of their points."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from spangraph.matching.calibration import Calibration
+from spangraph.matching.points import Point
+from spangraph.matching.tracking import track
+from spangraph.report import Place, Report
+from spangraph_server.store.catalog import stored
+from spangraph_server.store.records import Record
+from spangraph_server.store.trackers import Verdict
+from spangraph_server.tracking.order import moment
+from spangraph_server.tracking.restatements import add_restatements
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    verdict: Verdict
+    report: Report
+    place: Place | None  # in a rejection the wrong guess; otherwise None only if the figure can no longer be read
+
+
+@dataclass(frozen=True, slots=True)
+class Lead:
+    """A pick that is ready to be followed."""
+
+    label: str
+    qualifier: str
+    place: Place | None
+    id: str | None = None  # of a saved pick
+    reviews: Mapping[str, Reviewed] = field(default_factory=dict)  # by document
+    notice: str | None = None  # what a user should know of the pick itself
+    doubt: str | None = None  # why none of its points can be trusted
+
+    @property
+    def guides(self) -> list[Place]:
+        return [review.place for review in self.reviews.values() if review.place and review.verdict != "rejected"]
+
+    @property
+    def start(self) -> Place | None:
+        return self.place or next(iter(self.guides), None)
+
+
+@dataclass(frozen=True)
+class Tracked:
+    documents: Sequence[Record]
+    pending: Sequence[Record]  # those that belong here, but are not searchable
+    leads: Sequence[Lead]
+    points: Sequence[Sequence[Point | None]]  # [leads, documents]; None where a pick has nothing to start from
+
+
+def follow(leads: Sequence[Lead], reports: Sequence[Report], calibration: Calibration) -> list[list[Point | None]]:
+    """[leads, reports]"""
+    columns = [_column(leads, report, calibration) for report in reports]
+    rows = [[column[i] for column in columns] for i in range(len(leads))]
+    add_restatements(rows, calibration)
+    return rows
+
+
+def _column(leads: Sequence[Lead], target: Report, calibration: Calibration) -> list[Point | None]:
+    starts = {i: start for i, lead in enumerate(leads) if (start := lead.start)}
+    found = track(list(starts.values()), target, calibration, [leads[i].guides for i in starts])
+    points = dict(zip(starts, found, strict=True))
+
+    wrong = {i: guess for i in starts if points[i].match for guess in _rejected_on_the_way(leads[i], starts[i], target)}
+    for (i, guess), again in zip(wrong.items(), track(list(wrong.values()), target, calibration), strict=True):
+        if again.match == points[i].match:
+            points[i] = _doubted(points[i], f"the same line was rejected in {stored(guess.report).name}")
+    return [_as_reviewed(lead, target, points.get(i)) for i, lead in enumerate(leads)]
+
+
+def _rejected_on_the_way(lead: Lead, start: Place, target: Report) -> Iterator[Place]:
+    """The wrong guess, if the last review between the pick's report and the target is a rejection."""
+    if not lead.reviews or target.id in lead.reviews:
+        return
+    first, last = moment(stored(start.report)), moment(stored(target))
+    dated = [(moment(stored(review.report)), review) for review in lead.reviews.values()]
+    between = sorted(pair for pair in dated if first < pair[0] < last or last < pair[0] < first)
+    if between:
+        review = between[-1 if first < last else 0][1]
+        if review.verdict == "rejected" and review.place:
+            yield review.place
+
+
+def _as_reviewed(lead: Lead, target: Report, point: Point | None) -> Point | None:
+    review = lead.reviews.get(target.id)
+    if review is None:
+        return _doubted(point, lead.doubt) if point and lead.doubt else point
+    if review.verdict == "rejected":
+        return Point("absent", 1.0, None, ("rejected in review",))
+    if review.place:
+        return Point("matched", 1.0, review.place, (f"{review.verdict} in review",))
+    return point and _doubted(point, f"the figure that was {review.verdict} can no longer be read")
+
+
+def _doubted(point: Point, reason: str) -> Point:
+    status = "uncertain" if point.match else point.status
+    return replace(
+        point,
+        status=status,
+        confidence=min(point.confidence, 0.5),
+        evidence=(reason, *point.evidence),
+        restatement=None,
+    )

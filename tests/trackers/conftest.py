@@ -1,0 +1,46 @@
+import itertools
+
+import pytest
+
+_numbers = itertools.count()
+
+
+class Saved:
+    """A tracker on a server."""
+
+    def __init__(self, server, spans, collection="series", **more):
+        self.server, self.name = server, f"Tracker {next(_numbers)}"
+        ids = [span["id"] for span in spans]
+        self.id = server.post("/v1/trackers", name=self.name, collection=collection, spans=ids, **more)["id"]
+        self.path = f"/v1/trackers/{self.id}"
+
+    def read(self):
+        return self.server.get(self.path)
+
+    def points(self, row=0):
+        return self.read()["series"][row]["points"]
+
+    def point_path(self, document, row=0):
+        return f"{self.path}/picks/{self.server.get(f'{self.path}/picks')['picks'][row]['id']}/points/{document}"
+
+    def review(self, document, review, span=None, row=0):
+        body = {"review": review, "span": span and span["id"]}
+        return self.server.http.put(self.point_path(document, row), json=body).raise_for_status().json()["points"]
+
+    def download(self, name, **params):
+        return self.server.http.get(f"{self.path}/{name}", params=params).raise_for_status().content
+
+
+@pytest.fixture
+def save(server):
+    """Saves trackers and deletes them after the test."""
+    made = []
+
+    def save(spans, on=server, **more):
+        made.append(Saved(on, spans, **more))
+        return made[-1]
+
+    yield save
+    for tracker in made:
+        if tracker.server is server:
+            server.http.delete(tracker.path)
