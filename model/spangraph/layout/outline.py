@@ -13,7 +13,10 @@ from spangraph.layout.page import Page
 from spangraph.layout.prose import Block
 
 _OUTLINE = [Edge.TITLE, Edge.PARENT_TITLE, Edge.CHAPTER, Edge.SUBTITLE, Edge.CAPTION]
-_PAGE_NUMBER = re.compile(r"\W*(?:\w{1,6}\.?\W{1,3})?\d{1,4}(?: ?(?:/|of|de) ?\d{1,4})?\W*|table of contents", re.I)
+_PAGE_NUMBER = re.compile(
+    r"\W*(?:(?:[a-z]|p[aá]g\w{0,3}|seite|sida?e?)\W{1,3})?\d{1,4}(?: ?(?:/|of|de) ?\d{1,4})?\W*|table of contents", re.I
+)
+_SURELY_RUNNING = 8  # pages with the same line at their edge
 _DIGITS = re.compile(r"\d+")
 
 
@@ -25,21 +28,28 @@ class _Title:
 
 
 def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
-    """The blocks of each page that are page numbers, or lines repeated at the edge of many pages."""
+    """The blocks of each page that are page numbers, or lines repeated at the edge of many pages.
+
+    A running head counts as a title once, where it first appears. A few pages may share a real title.
+    """
 
     def key(block: Block) -> str:
-        return _DIGITS.sub("", block.text).strip().lower()
+        return (block.text if block.chapter else _DIGITS.sub("", block.text)).strip().lower()
 
-    seen = Counter(text for page in pages for text in {key(block) for block in page.blocks if block.outer})
-    least = max(3, 0.2 * len(pages))
-    return [
-        {
-            block.first
-            for block in page.blocks
-            if block.outer and not block.subtitle and (seen[key(block)] >= least or _PAGE_NUMBER.fullmatch(block.text))
-        }
-        for page in pages
-    ]
+    outer = [[block for block in page.blocks if block.outer and not block.subtitle] for page in pages]
+    counts = Counter(text for blocks in outer for text in set(map(key, blocks)))
+    least = min(max(3, len(pages) / 2), _SURELY_RUNNING)
+    margins: list[set[int]] = []
+    seen: set[str] = set()
+    for page, blocks in zip(pages, outer, strict=True):
+        margins.append(set())
+        for block in blocks:
+            text = key(block)
+            opens = text not in seen and block.role == Role.TITLE and 2 * block.stop < len(page.text)
+            if (counts[text] >= least and not opens) or _PAGE_NUMBER.fullmatch(block.text):
+                margins[-1].add(block.first)
+            seen.add(text)
+    return margins
 
 
 def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int]], role: Ints, edges: Ints) -> None:

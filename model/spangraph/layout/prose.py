@@ -137,9 +137,14 @@ def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, righ
     ):
         return False
     if prominent:
-        return not (ends_sentence(text) and text.count(" ") > 9) and not (
-            text.endswith(":") and _INTRODUCES.search(text)
-        )
-    if lines > 1 or ends_sentence(text) or is_unfinished(text) or (x1 > right - 2 * size and x1 - x0 > 20 * size):
+        is_sentence = ends_sentence(text) and text.count(" ") > 4 and not _CHAPTER.match(text)
+        return not is_sentence and not (text.endswith(":") and _INTRODUCES.search(text))
+    if (
+        lines > 1
+        or text.startswith(("The ", "See ", "Note:", "Source"))
+        or ends_sentence(text)
+        or is_unfinished(text)
+        or (x1 > right - 2 * size and x1 - x0 > 20 * size)
+    ):
         return False
     return text.count(" ") < (6 if text.endswith(":") else 14) and not _INTRODUCES.search(text)
