@@ -12,7 +12,7 @@ _LINK = re.compile(
 _RANGE = re.compile(r" ?(?:[-–—~～至]|to|through|thru|a|al|au|bis|から) ?")
 _ASIDE_BEFORE = re.compile(
     r"\b(?:due|matur\w+|expir\w+|through|until|by|within|next|than|over|beginning|starting|commencing|since|after|before|"
-    r"prior to|payable|dated|of up to)(?: (?:in|on|at|of|date|dates|various|the|from|between|fiscal|year|end))* $"
+    r"prior to|subsequent to|payable|dated|by the end of)(?: (?:in|on|at|of|date|dates|various|the|from|between|fiscal|year|end))* $"
 )
 _ASIDE_AFTER = re.compile(
     r" (?:or (?:more|less|greater|longer)|(?:[a-z-]+ ){0,2}(?:notes|plan|program|facility|act)\b)"

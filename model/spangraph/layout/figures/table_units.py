@@ -35,7 +35,7 @@ _EXCEPTION = re.compile(r"\bexcept\b[^()]*")
 _COUPON = re.compile(r"\d ?%")  # "5.25% notes" are no percentage
 # "Treasury stock, 120 shares" and "Repurchase of shares" mention shares but show money.
 _EQUITY_LINE = re.compile(r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|\d{3}")
-_MOST_SHARES = 5e10  # more than any listed company has, bar a handful
+MOST_SHARES = 5e10  # more than any listed company has, bar a handful
 
 
 class Measure(NamedTuple):
@@ -211,7 +211,7 @@ class TableUnits:
             scale = stated.money or self._general.money
             if not has_decimals and largest >= 10_000:
                 return 0 if largest >= 100_000 or not scale else NONE
-        return NONE if scale is None else 0 if largest * 10**scale > _MOST_SHARES else scale
+        return NONE if scale is None else 0 if largest * 10**scale > MOST_SHARES else scale
 
 
 def _more_exact(sign: str | None, stated: str | None) -> str | None:

@@ -1,0 +1,88 @@
+"""Which statement of scale and currency governs each table and each paragraph of a document."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from spangraph.layout.document import NONE, Document
+from spangraph.layout.figures.cells import Cell
+from spangraph.layout.figures.currencies import DOLLAR, settle
+from spangraph.layout.figures.numbers import Number
+from spangraph.layout.figures.prose_units import Figure
+from spangraph.layout.figures.scales import SILENT, Stated, read_statement, scale_after
+from spangraph.layout.figures.table_units import PER_SHARE, first_stated, table_statement
+from spangraph.layout.figures.texts import Texts
+from spangraph.layout.figures.words import folded
+
+_SCALE = re.compile(r"in (?:thousands|millions|billions)\b[^.()]{0,90}")
+_GENERAL = re.compile(r"(?:amounts|dollars|figures|values|tabular|tables|\$)[^.()]{0,60}$")
+_FOOTNOTE = re.compile(r"\(\w{1,2}\)|[ *]|\d [a-z]")  # a raised mark is folded into a space
+
+
+class Statements:
+    def __init__(
+        self,
+        document: Document,
+        texts: Texts,
+        numbers: Mapping[int, Number],
+        tables: list[list[Cell]],
+        blocks: Mapping[int, list[Figure]],
+    ) -> None:
+        self._document, self._texts = document, texts
+        self._everything = folded(" ".join(texts.spans))
+        self.of_tables = [table_statement(cells) for cells in tables]
+        self._currencies = Counter(stated.currency for stated in self.of_tables if stated.currency)
+        signed = sum(any(numbers[cell.span].mark == DOLLAR for cell in cells) for cells in tables)
+        self.general = self._general(DOLLAR if 2 * signed > len(tables) else None)
+        self._by_table = {
+            int(document.table[cells[0].span]): first_stated([stated, self.general])
+            for cells, stated in zip(tables, self.of_tables, strict=True)
+        }
+        self._of_prose = self.general._replace(only_money=True) if self._omits_scale_words(blocks) else SILENT
+
+    def _general(self, sign: str | None) -> Stated:
+        """The scale of a table that states none: what the rest of the document keeps to, or declares for all."""
+        scales = Counter(stated.money for stated in self.of_tables if stated.money)
+        currency = sign or max(self._currencies, key=self._currencies.__getitem__, default=None)
+        for scale, count in scales.most_common(1):
+            if count >= 0.8 * scales.total():
+                return Stated(scale, None, currency)
+        if declared := self._declared():
+            return Stated(declared.money, None, currency or declared.currency)
+        return Stated(None if scales else 0, None, currency)
+
+    def _declared(self) -> Stated | None:
+        """A sentence such as "All amounts are in millions of dollars unless otherwise stated"."""
+        text = self._everything
+        for found in _SCALE.finditer(text):
+            subject = _GENERAL.search(text, max(0, found.start() - 70), found.start())
+            if subject or "otherwise" in found[0]:
+                stated = read_statement(text[(subject or found).start() : found.end()])
+                if stated.money:
+                    return stated
+        return None
+
+    def _omits_scale_words(self, blocks: Mapping[int, list[Figure]]) -> bool:
+        """Whether sentences write "$1,234" and leave the "million" to a general statement."""
+        worded = Counter(
+            scale_after(self._texts.whole(block), figure.stop) is not None
+            for block, figures in blocks.items()
+            if self._document.table[block] == NONE
+            for figure in figures
+            if figure.number.mark not in ("", "%") and figure.number.decimals < 2
+        )
+        return worded[False] > max(10, worded[True]) and self._declared() is not None
+
+    def around(self, block: int) -> Stated:
+        """A label keeps to its table's scale, and so does a footnote on the same page that has no scale words."""
+        document, text = self._document, self._texts.whole(block)
+        table = int(document.table[block])
+        if table == NONE and _FOOTNOTE.match(text) and "illion" not in text:
+            above = document.table[document.on_page(int(document.page[block])).start : block]
+            table = int(above.max(initial=NONE))
+        return self._by_table.get(table, self._of_prose)
+
+    def unit_name(self, unit: str) -> str | None:
+        """Turn a sign such as "$" into the currency that this document means by it."""
+        name = settle(unit.removesuffix(PER_SHARE), self._currencies, self._everything)
+        return name + PER_SHARE if name and unit.endswith(PER_SHARE) else name
