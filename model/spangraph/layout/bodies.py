@@ -25,22 +25,24 @@ def find_rows(lines: list[Line], within: range) -> list[Row | None]:
         if rows[outer] and _is_page_number(lines[outer], lines[inner]):
             rows[outer] = None
     for number in range(1, len(lines) - 1):
-        if (
-            rows[number]
-            and not (rows[number - 1] or rows[number + 1])
-            and _is_in_header(*lines[number - 1 : number + 2])
-        ):
+        above, line, below = lines[number - 1 : number + 2]
+        if rows[number] and not rows[number - 1] and _is_in_header(above, line, below, bool(rows[number + 1])):
             rows[number] = None
     return rows
 
 
-def _is_in_header(above: Line, line: Line, below: Line) -> bool:
-    """Whether a number is the wrapped end of a heading, as "30" is under "Three Months Ended June"."""
+def _is_in_header(above: Line, line: Line, below: Line, below_is_row: bool) -> bool:
+    """Whether a line with a number or two is headings after all: "91+" among words, or "30" under "Ended June"."""
     figures = [piece for piece in line if piece.sort is NUMBER]
-    if not figures or len(figures) > 2 or len(below) < 2 or step(line[0], below[0]) > 2:
+    if len(figures) > 2 or len(below) < 2 or step(line[0], below[0]) > 2.5:
         return False
-    return all(
-        any(p.sort is WORDS and p.overlaps(figure) and step(p, figure) < 1.35 for p in above) for figure in figures
+    if below_is_row:
+        words = [piece for piece in line[1:] if piece.sort is WORDS]
+        heads = sum(any(cell.sort is NUMBER and cell.overlaps(piece) for cell in below) for piece in words)
+        return heads > max(len(figures), 1)
+    return bool(figures) and all(
+        any(piece.sort is WORDS and piece.overlaps(figure) and step(piece, figure) < 1.35 for piece in above)
+        for figure in figures
     )
 
 
@@ -114,7 +116,8 @@ def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool
     above, below = lines[upper], lines[lower]
     if lower - upper > _MOST_LINES_BETWEEN + 1:
         return False
-    if any(step(lines[n][0], lines[n + 1][0]) > 4.5 for n in range(upper, lower)):
+    widest = 7 if len(below) > 2 and abs(above[-1].x1 - below[-1].x1) < 3 else 4.5
+    if any(step(lines[n][0], lines[n + 1][0]) > widest for n in range(upper, lower)):
         return False
     if len(below) == 1 and step(lines[lower - 1][0], below[0]) > 2 and not any(map(below[0].overlaps, above)):
         return False

@@ -118,7 +118,8 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
     if own <= placed.shared and (not own or len(matches) > 1):
         replaced = earlier.shared if own else set()
         for stack, match in zip(placed.headings, matches, strict=True):
-            stack[:0] = [heading for heading in earlier.headings[match] if heading not in replaced]
+            if match != NONE:
+                stack[:0] = [heading for heading in earlier.headings[match] if heading not in replaced]
         placed.shared |= earlier.shared - replaced
         placed.dated |= earlier.dated
         if placed.corner == NONE:
@@ -126,14 +127,15 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
 
 
 def _line_up(columns: list[tuple[float, float]], earlier: list[tuple[float, float]], turned: bool) -> list[int] | None:
-    """For each column, the earlier table's column that it stands under. Over the page, columns may shift."""
-    matches: list[int] = []
+    """For each column, the earlier table's column that it stands under, or NONE. Over the page, columns may shift."""
+    matches = []
     at = 0
     for x0, x1 in columns:
         while at < len(earlier) and earlier[at][1] < x0:
             at += 1
-        if at == len(earlier) or earlier[at][0] > x1:
-            return list(range(len(columns))) if turned and len(columns) == len(earlier) else None
-        matches.append(at)
-        at += 1
-    return matches
+        found = at < len(earlier) and earlier[at][0] <= x1
+        matches.append(at if found else NONE)
+        at += found
+    if NONE in matches and turned and len(columns) == len(earlier):
+        return list(range(len(columns)))
+    return matches if 3 * matches.count(NONE) < len(matches) else None

@@ -10,7 +10,7 @@ from spangraph.layout.rows import Row
 from spangraph.layout.wording import announces_table, ends_sentence, is_continuation, is_unfinished
 
 _MOST_HEADING_LINES = 14
-_MOST_SECTION_LINES = 7  # between the headings and the first figures
+_MOST_SECTION_LINES = 14  # between the headings and the first figures
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +50,8 @@ class Zones:
             return True
         if len(lines[number]) > 1:
             return False
-        if piece.size > 1.1 * max(below.size, self.size) and step(piece, below) > 1.8 and not names_period(piece.text):
+        apart = step(piece, below) > 1.8 or piece.text.isupper()
+        if piece.size > 1.1 * max(below.size, self.size) and apart and not names_period(piece.text):
             return True
         if piece.x0 < first.left - 3 * piece.size and piece.x < first.x0:
             return True

@@ -12,7 +12,7 @@ from spangraph.layout.charts import find_charts
 from spangraph.layout.document import NONE, Edge, Kind, Role
 from spangraph.layout.figures import find_figures
 from spangraph.layout.graph import nearest_neighbours
-from spangraph.layout.panels import split_panels
+from spangraph.layout.panels import put_labels_first, split_panels
 from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
 from spangraph.layout.prose import Block, read_prose
 from spangraph.layout.rows import as_entry
@@ -71,6 +71,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     for small in np.flatnonzero(spans.size < 0.72 * size).tolist():  # a mark so far raised that it stands alone
         is_mark[small] |= spans.text[small][0] == "(" and is_enumerator(spans.text[small])
     for panel in split_panels(lines_of(piece for piece in every if not is_mark[piece.source])):
+        put_labels_first(panel)
         for line in panel:
             for piece in line:
                 piece.index = piece.block = len(pieces)

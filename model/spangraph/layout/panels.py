@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from spangraph.layout.figures import names_date
-from spangraph.layout.pieces import MARK, NUMBER, WORDS, Line, Piece, lines_of
+from spangraph.layout.pieces import MARK, NUMBER, WORDS, Line, Piece, lines_of, step
+from spangraph.layout.wording import is_enumerator
 
 _LEAST_LINES = 3  # that start at a gutter
 _MOST_TRIES = 6  # gutters tried in one panel, which keeps a page of scattered words linear
@@ -14,7 +15,7 @@ _MOST_TRIES = 6  # gutters tried in one panel, which keeps a page of scattered w
 def split_panels(lines: list[Line], depth: int = 4) -> Iterator[list[Line]]:
     """The page's panels in reading order."""
     for gutter in _gutters(lines) if depth else ():
-        runs = [run for run in _clear_runs(lines, gutter) if _is_two_panels(lines[run], gutter)]
+        runs = [run for run in _clear_runs(lines, gutter) if _is_two_panels(lines, run, gutter)]
         if not runs:
             continue
         done = 0
@@ -38,7 +39,7 @@ def _gutters(lines: list[Line]) -> list[float]:
     starts = Counter(
         round(piece.x0 / 2) for line in lines for piece in line if piece.x0 > margin and piece.sort is WORDS
     )
-    return sorted(2 * start - 3.0 for start, count in starts.most_common(_MOST_TRIES) if count >= _LEAST_LINES)
+    return [2 * start - 3.0 for start, count in starts.most_common(_MOST_TRIES) if count >= _LEAST_LINES]
 
 
 def _halves(line: Line, gutter: float) -> tuple[Line, Line]:
@@ -98,16 +99,57 @@ def _is_prose(starts: list[Piece]) -> bool:
     return len(long) >= _LEAST_LINES and carried >= max(2, 0.3 * len(long))
 
 
-def _is_two_panels(lines: list[Line], gutter: float) -> bool:
+def _is_two_panels(lines: list[Line], run: slice, gutter: float) -> bool:
     """Each side must stand alone, as prose or as labelled rows. A table's column of words does not."""
-    halves = [_halves(line, gutter) for line in lines]
+    halves = [_halves(line, gutter) for line in lines[run]]
     lefts = [left for left, _ in halves if left]
     rights = [right for _, right in halves if _opens(right, gutter)]
-    left_rows = [left for left in lefts if _has_figures(left)]
+    left_rows = [left for left in lefts if left[0].sort is not NUMBER and _has_figures(left)]
     labels = [right[0].text for right in rights if _has_figures(right)]
     names = {label for label in labels if len(label) > 4 and label[0].isalpha() and not names_date(label[:18])}
     right_is_table = len(names) >= max(_LEAST_LINES, 0.7 * len(labels))
     if _is_prose([left[-1] for left in lefts if len(left) <= 2 and left[-1].x1 > gutter - 7 * left[-1].size]):
         return True
     right_is_prose = _is_prose([right[-1] for right in rights if len(right) <= 2])
+    for inner, outer in ((run.start, run.start - 1), (run.stop - 1, run.stop)):  # the same rows go on across the gutter
+        if 0 <= outer < len(lines) and abs(step(lines[inner][0], lines[outer][0])) < 2.2:
+            right_is_table &= not all(map(_has_figures, _halves(lines[outer], gutter)))
     return len(left_rows) >= 2 and (right_is_table or right_is_prose)
+
+
+def put_labels_first(lines: list[Line]) -> None:
+    """Where amounts or codes stand left of their row labels, move them and their headings past the right edge.
+
+    Only the pieces move, so every later rule can count on labels coming first.
+    """
+    labels = [label for line in lines if line[0].sort is NUMBER and (label := _inner_label(line))]
+    if len(labels) < _LEAST_LINES:
+        return
+    edge = min(label.x0 for label in labels) - 1
+    shift = max(line[-1].x1 for line in lines) - min(line[0].x0 for line in lines) + labels[0].size
+    top, bottom = labels[0].y - 14 * labels[0].size, labels[-1].y + 4 * labels[-1].size
+    for line in lines:
+        left, right = _halves(line, edge)
+        if not left or left[-1].x1 > edge + 2 or not top < line[0].y < bottom:
+            continue
+        if left[-1].sort is WORDS and is_enumerator(left[-1].text) and right:  # it numbers the label
+            right.insert(0, left.pop())
+        if (right and all(piece.sort is not NUMBER for piece in right)) or all(
+            piece.sort is not WORDS for piece in left
+        ):
+            for piece in left:
+                piece.x0 += shift
+                piece.x1 += shift
+            line[:] = right + left
+
+
+def _inner_label(line: Line) -> Piece | None:
+    """The words of a line that has figures on both sides of them, or several on their left."""
+    at = next((number for number, piece in enumerate(line) if piece.sort is WORDS and len(piece.text) > 2), None)
+    if at is None or (is_enumerator(line[0].text) and len(line[0].text) < 4) or "%" in line[0].text:
+        return None
+    return (
+        line[at]
+        if (at > 1 or _has_figures(line[at:])) and line[at].text[0].isalpha() and not names_date(line[at].text[:18])
+        else None
+    )

@@ -26,14 +26,17 @@ WORDS, NUMBER, YEAR, BLANK, MARK = Sort
 _BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
 _MARK = re.compile(r"[\W_]{1,3}|(?:⁽\w+⁾)+|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
 _RAISED = re.compile(r"(?: ?(?:⁽[^⁾]{1,9}⁾|[⁰¹²³⁴-⁹]),?)+$")
+_YEAR_MARK = re.compile(r"(?: ?(?:\*+|\(\w\)))*")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
 _FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|years?)*(?<!,)")
 
 
 @lru_cache(maxsize=1 << 14)
 def _sort_of(text: str) -> Sort:
+    if is_year(text[:4]) and _YEAR_MARK.fullmatch(text, 4):
+        return YEAR
     if is_figure(text):
-        return YEAR if is_year(text) else WORDS if _THOUSANDS.fullmatch(text) else NUMBER
+        return WORDS if _THOUSANDS.fullmatch(text) else NUMBER
     if _BLANK.fullmatch(text) or (_FIGURES.fullmatch(text) and not names_date(text)):
         return BLANK
     return MARK if _MARK.fullmatch(text) else WORDS
