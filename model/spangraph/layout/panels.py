@@ -9,6 +9,7 @@ from spangraph.layout.pieces import MARK, NUMBER, WORDS, Line, Piece, lines_of, 
 from spangraph.layout.wording import is_enumerator
 
 _LEAST_LINES = 3  # that start at a gutter
+_DEEPEST_INDENT = 9  # in steps of 2 points
 _MOST_TRIES = 6  # gutters tried in one panel, which keeps a page of scattered words linear
 
 
@@ -32,14 +33,20 @@ def split_panels(lines: list[Line], depth: int = 4) -> Iterator[list[Line]]:
 
 
 def _gutters(lines: list[Line]) -> list[float]:
-    """Places just left of where several lines of words start, well inside the page."""
+    """Places just left of where several lines of words start, well inside the page, the likeliest first."""
     if len(lines) < _LEAST_LINES:
         return []
     margin = min(line[0].x0 for line in lines) + 90
     starts = Counter(
-        round(piece.x0 / 2) for line in lines for piece in line if piece.x0 > margin and piece.sort is WORDS
+        [round(piece.x0 / 2) for line in lines for piece in line if piece.x0 > margin and piece.sort in (WORDS, MARK)]
     )
-    return [2 * start - 3.0 for start, count in starts.most_common(_MOST_TRIES) if count >= _LEAST_LINES]
+    # Indented lines may outnumber those at the panel's edge.
+    edges = (
+        min(other for other in range(start - _DEEPEST_INDENT, start + 1) if starts[other] > 1)
+        for start, count in starts.most_common(_MOST_TRIES)
+        if count >= _LEAST_LINES
+    )
+    return [2 * edge - 3.0 for edge in dict.fromkeys(edges)]
 
 
 def _halves(line: Line, gutter: float) -> tuple[Line, Line]:
@@ -107,7 +114,13 @@ def _is_two_panels(lines: list[Line], run: slice, gutter: float) -> bool:
     left_rows = [left for left in lefts if left[0].sort is not NUMBER and _has_figures(left)]
     labels = [right[0].text for right in rights if _has_figures(right)]
     names = {label for label in labels if len(label) > 4 and label[0].isalpha() and not names_date(label[:18])}
-    right_is_table = len(names) >= max(_LEAST_LINES, 0.7 * len(labels))
+    # A column of words repeats itself and keeps step with its rows. Another table's labels need do neither.
+    astray = sum(
+        not _has_figures(left) or abs(left[-1].y - right[-1].y) > 1.5
+        for left, right in halves
+        if left and _has_figures(right)
+    )
+    right_is_table = len(names) >= _LEAST_LINES and (len(names) > 0.7 * len(labels) or astray > 0.3 * len(labels))
     if _is_prose([left[-1] for left in lefts if len(left) <= 2 and left[-1].x1 > gutter - 7 * left[-1].size]):
         return True
     right_is_prose = _is_prose([right[-1] for right in rights if len(right) <= 2])
@@ -123,11 +136,13 @@ def put_labels_first(lines: list[Line]) -> None:
     Only the pieces move, so every later rule can count on labels coming first.
     """
     labels = [label for line in lines if line[0].sort is NUMBER and (label := _inner_label(line))]
-    if len(labels) < _LEAST_LINES:
+    edge = min((label.x0 for label in labels), default=0.0) - 1
+    rows = [line[0] for line in lines if line[0].sort is NUMBER and line[0].x1 < edge] if labels else []
+    starts = sum(abs(line[0].x0 - edge) < 3 for line in lines) if rows else 0  # the lines of wrapped labels
+    if len(rows) < _LEAST_LINES or len(labels) + starts // 2 < max(_LEAST_LINES, len(rows) / 3):
         return
-    edge = min(label.x0 for label in labels) - 1
     shift = max(line[-1].x1 for line in lines) - min(line[0].x0 for line in lines) + labels[0].size
-    top, bottom = labels[0].y - 14 * labels[0].size, labels[-1].y + 4 * labels[-1].size
+    top, bottom = rows[0].y - 14 * rows[0].size, rows[-1].y + 4 * rows[-1].size
     for line in lines:
         left, right = _halves(line, edge)
         if not left or left[-1].x1 > edge + 2 or not top < line[0].y < bottom:
