@@ -38,6 +38,11 @@ def spangraph(*arguments, **settings):
     return subprocess.run(command, env=environment(settings), capture_output=True, text=True, timeout=PATIENCE)
 
 
+def json_of(reply):
+    assert reply.is_success, reply.text
+    return reply.json()
+
+
 def is_alive(process):
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
@@ -113,19 +118,17 @@ class Server(Process):
         return status
 
     def get(self, path, **params):
-        return self.http.get(path, params=params).raise_for_status().json()
+        return json_of(self.http.get(path, params=params or None))
 
     def post(self, path, **body):
-        return self.http.post(path, json=body).raise_for_status().json()
+        return json_of(self.http.post(path, json=body))
 
     def upload(self, pdf, name="report.pdf", wait=True, **form):
         return self.http.post("/v1/documents", params={"wait": wait}, files={"file": (name, pdf)}, data=form)
 
     def add(self, pdf, name="report.pdf", wait=True, **form):
         """The id of an upload that must succeed."""
-        reply = self.upload(pdf, name, wait, **form)
-        assert reply.is_success, reply.text
-        return reply.json()["id"]
+        return json_of(self.upload(pdf, name, wait, **form))["id"]
 
     def settled(self, document):
         """A document, once it is ready or has failed."""

@@ -88,7 +88,7 @@ class Searcher:
         elif filters.collection is not None:
             records = self._catalog.collection(filters.collection)
         else:
-            self._catalog.catch_up()
+            self._catalog.require_current()
             records = self._catalog.by_number.values()
         return {record.number: record for record in records if record.id != skip}
 

@@ -47,8 +47,7 @@ def readiness(request: Request, service: Served) -> Health:
     warm: Future[None] = request.app.state.warm
     if not warm.done() or warm.exception():
         raise Problem("unavailable", "The model and the index are still loading. Try again shortly.")
-    if not service.pipeline.ledger.is_current():
-        raise Problem("unavailable", "A server with another model or version has taken over. Replace this one.")
+    service.catalog.require_current()
     return Health(status="ready")
 
 

@@ -85,7 +85,10 @@ class Ledger:
 
     def take_over(self) -> None:
         """Make this process's fingerprint the one that documents must have."""
-        self._change(update(state).values(fingerprint=self._fingerprint))
+        taking = update(state).where(state.c.fingerprint != self._fingerprint).values(fingerprint=self._fingerprint)
+        with self._database.write() as sql:
+            if sql.execute(taking).rowcount:
+                self._changes.append(sql, None)
 
     def is_current(self) -> bool:
         with self._database.read() as sql:

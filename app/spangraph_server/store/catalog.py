@@ -16,7 +16,7 @@ from spangraph_server.store.ids import parse_span_id, span_prefix, unknown_span
 from spangraph_server.store.matrices import Matrices
 from spangraph_server.store.records import Record
 from spangraph_server.store.storage import Storage
-from spangraph_server.store.tables import documents
+from spangraph_server.store.tables import documents, state
 
 OPEN_REPORTS = 2048  # each holds two mapped files and a few kilobytes
 RELOAD_AFTER = 500  # changes, past which reading every row is simpler than naming them
@@ -54,26 +54,30 @@ class Catalog:
         # Both are replaced and never changed, so a reader needs no lock.
         self.by_number: dict[int, Record] = {}
         self.by_id: dict[str, Record] = {}
+        self._replaced = False
         self._position = storage.changes.head()
         self._load(None)
 
     def catch_up(self) -> None:
         """After this, the catalog holds every change that was committed before the call."""
-        news = self._storage.changes.since(self._position)
-        if not news:
-            return
-        with self._lock:
-            numbers = {number for position, number in news if position > self._position}
-            if numbers:
-                self._load(None if None in numbers or len(numbers) > RELOAD_AFTER else numbers)
-                self._position = news[-1][0]
+        if news := self._storage.changes.since(self._position):
+            with self._lock:
+                if numbers := {number for position, number in news if position > self._position}:
+                    self._load(None if None in numbers or len(numbers) > RELOAD_AFTER else numbers)
+                    self._position = news[-1][0]
+
+    def require_current(self) -> None:
+        """Catch up. A server that has been replaced has no documents, and must not answer that it found nothing."""
+        self.catch_up()
+        if self._replaced:
+            raise Problem("unavailable", "A server with another model or version has taken over. Try again.")
 
     def record(self, document: str) -> Record:
         return self.records([document])[0]
 
     def records(self, ids: Iterable[str]) -> list[Record]:
         """Raises `not_found` or `not_ready` for the first that is not searchable."""
-        self.catch_up()
+        self.require_current()
         return [self.by_id.get(document) or self._late(document) for document in ids]
 
     def report(self, document: str) -> StoredReport:
@@ -85,7 +89,7 @@ class Catalog:
     def collection(self, name: str) -> list[Record]:
         """Its searchable documents, in the order of upload."""
         members = self._storage.collections.members(name)
-        self.catch_up()
+        self.require_current()
         return [record for document in members if (record := self.by_id.get(document))]
 
     def place(self, span: str) -> Place:
@@ -128,10 +132,8 @@ class Catalog:
         record = self._storage.documents.get(document)
         if record.status == "failed":
             raise Problem("not_ready", f"Document {document} could not be processed. {record.error_detail}")
-        if record.fingerprint != self._fingerprint:
-            raise Problem("unavailable", "This server has been replaced by one with another model. Try again.")
-        if record.status != "ready":
-            raise Problem("not_ready", f"Document {document} is {record.status}. Wait until its status is ready.")
+        if record.status != "ready" or record.fingerprint != self._fingerprint:
+            raise Problem("not_ready", f"Document {document} is still being processed. Wait until it is ready.")
         self.catch_up()
         return record
 
@@ -140,6 +142,8 @@ class Catalog:
         with self._storage.database.read() as sql:
             rows = sql.execute(query if numbers is None else query.where(documents.c.number.in_(numbers)))
             found = {row.number: Record.of(row) for row in rows}
+            if numbers is None:
+                self._replaced = sql.scalar(select(state.c.fingerprint)) != self._fingerprint
         by_number, by_id = dict(self.by_number), dict(self.by_id)
         left = [by_number.pop(n) for n in (list(by_number) if numbers is None else numbers) if n in by_number]
         for record in left:

@@ -1,0 +1,35 @@
+"""Generated requests against our own OpenAPI document: none gives a 500, and every reply is as it says."""
+
+import subprocess
+import sys
+
+from tests.servers import environment
+
+CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
+
+
+def test_schemathesis(start_server, samples, tmp_path):
+    server = start_server()
+    documents = [server.add(sample.pdf, collection="known") for sample in samples[:2]]
+    span = server.cell(documents[0], 3, "Net income")["id"]
+    known = f'[parameters]\n"path.document" = "{documents[0]}"\n"path.span" = "{span}"\n"path.collection" = "known"\n'
+    (tmp_path / "known.toml").write_text(known)
+    (tmp_path / "unknown.toml").write_text("")
+
+    def run(config, *options):
+        command = [
+            sys.executable,
+            "-m",
+            "schemathesis.cli",
+            "--config-file",
+            config,
+            "run",
+            f"{server.url}/openapi.json",
+        ]
+        command += ["--checks", CHECKS, "--seed", "1", "--generation-database", "none", "--no-shrink", *options]
+        result = subprocess.run(command, cwd=tmp_path, env=environment({}), capture_output=True, text=True)
+        assert result.returncode == 0, result.stdout[-6000:] + result.stderr
+
+    run("known.toml", "--phases", "examples,coverage", "--exclude-method", "DELETE")
+    run("unknown.toml", "--phases", "fuzzing", "--max-examples", "15", "--suppress-health-check", "all")
+    assert not server.events("request failed")
