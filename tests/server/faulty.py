@@ -2,7 +2,7 @@
 
 | File | Effect |
 |---|---|
-| hold-extract, hold-embed | A child that reaches this stage writes its pid to in-STAGE, and waits until the file is gone |
+| hold-extract, hold-embed | A child in this stage writes its pid to in-STAGE, and waits until the file is gone |
 | before-METHOD, after-METHOD | The process removes the file and kills itself, with SIGKILL, at that method |
 | full | Writing spans or vectors finds the disk full |
 | other.pdf | It is read in place of every PDF, as a new version of the reader might see them |

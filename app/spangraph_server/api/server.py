@@ -3,6 +3,7 @@
 import gc
 import logging
 import sys
+import tempfile
 from concurrent.futures import Future
 
 import uvicorn
@@ -20,6 +21,7 @@ SWITCH_SECONDS = 0.001  # a search waits this long for a busy thread, several ti
 def serve(settings: Settings) -> None:
     listener, url = listen(settings)
     with listener, Service(settings) as service:
+        tempfile.tempdir = str(service.storage.scratch_folder)  # for uploads in transit: /tmp may be small, or memory
         warm = service.warm_up()
         config = uvicorn.Config(
             create_app(service, warm),

@@ -22,9 +22,9 @@ class Storage:
         self.folder = folder.resolve()
         with ExitStack() as stack:
             stack.enter_context(hold(self.folder))
-            self._scratch = self.folder / "scratch"
-            shutil.rmtree(self._scratch, ignore_errors=True)
-            self._scratch.mkdir()
+            self.scratch_folder = self.folder / "scratch"
+            shutil.rmtree(self.scratch_folder, ignore_errors=True)
+            self.scratch_folder.mkdir()
             self.database = Database(settings)
             stack.callback(self.database.close)
             self.database.migrate()
@@ -37,7 +37,7 @@ class Storage:
     @contextmanager
     def scratch(self) -> Iterator[Path]:
         """A folder for one request. What a crash leaves in it goes at the next start."""
-        with tempfile.TemporaryDirectory(dir=self._scratch) as folder:
+        with tempfile.TemporaryDirectory(dir=self.scratch_folder) as folder:
             yield Path(folder)
 
 
