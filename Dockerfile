@@ -25,6 +25,6 @@ WORKDIR /home/spangraph
 VOLUME /data
 EXPOSE 8000
 HEALTHCHECK --interval=15s --timeout=5s --start-period=120s CMD ["python", "-c", \
-    "import http.client, os, sys; c = http.client.HTTPConnection('127.0.0.1', int(os.getenv('SPANGRAPH_PORT') or 8000)); c.request('GET', '/readyz'); sys.exit(c.getresponse().status != 200)"]
+    "import http.client, os, sys; c = http.client.HTTPConnection('127.0.0.1', int(os.getenv('SPANGRAPH_PORT') or 8000)); c.request('GET', '/healthz'); sys.exit(c.getresponse().status != 200)"]
 ENTRYPOINT ["spangraph"]
 CMD ["serve"]

@@ -10,6 +10,7 @@ x-image: &image
   security_opt: ["no-new-privileges:true"]
 
 x-settings: &settings
+  SPANGRAPH_API_KEY: ${SPANGRAPH_API_KEY:-} # nothing listens without one
   SPANGRAPH_DATABASE_URL: postgresql://spangraph:${STORE_PASSWORD:-}@postgres/spangraph
   SPANGRAPH_BROKER_URL: redis://:${STORE_PASSWORD:-}@redis:6379/0
   SPANGRAPH_BLOB_URL: /blobs
@@ -29,21 +30,16 @@ services:
   api:
     <<: *service
     command: [serve]
-    environment:
-      <<: *settings
-      SPANGRAPH_API_KEY: ${SPANGRAPH_API_KEY:-}
     ports: ["127.0.0.1:8000:8000"]
     volumes: ["index:/data", "blobs:/blobs", "models:/models:ro"]
 
   extract:
     <<: *service
-    command: [worker, extract]
-    healthcheck: {disable: true}
+    command: [worker, extract, --port, "8000"]
 
   embed:
     <<: *service
-    command: [worker, embed]
-    healthcheck: {disable: true}
+    command: [worker, embed, --port, "8000"]
 
   migrate:
     <<: *service

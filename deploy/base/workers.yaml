@@ -1,4 +1,3 @@
-# Workers have no probes: a job whose worker falls silent loses its lease and goes to another.
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -14,7 +13,14 @@ spec:
       containers:
         - name: spangraph
           image: spangraph
-          args: [worker, extract]
+          args: [worker, extract, --port, "8000"]
+          ports:
+            - {name: http, containerPort: 8000}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            initialDelaySeconds: 30
+            periodSeconds: 15
+            timeoutSeconds: 5
           resources:
             requests: {cpu: "2", memory: 2Gi}
             limits: {cpu: "2", memory: 9Gi}
@@ -36,7 +42,14 @@ spec:
       containers:
         - name: spangraph
           image: spangraph
-          args: [worker, embed]
+          args: [worker, embed, --port, "8000"]
+          ports:
+            - {name: http, containerPort: 8000}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            initialDelaySeconds: 30
+            periodSeconds: 15
+            timeoutSeconds: 5
           resources:
             requests: {cpu: "2", memory: 2Gi}
             limits: {cpu: "2", memory: 4Gi}
