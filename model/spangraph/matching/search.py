@@ -2,13 +2,19 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from spangraph.columns import Floats, Ints
 from spangraph.errors import InputError
 from spangraph.layout.document import Document, Edge, Kind, Span
+from spangraph.layout.figures.dates import Named
+from spangraph.matching import ranking
 from spangraph.report import Place, Report
+
+# How many of a report's nearest spans, beyond those asked for, may move up in the ranking.
+_PERIODS_CHECKED, _CLAIMS_CHECKED = 300, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,15 +31,19 @@ class Hit:
 class Query:
     vector: Floats  # [dimensions] float32, of unit length
     given: tuple[Place, ...] = ()  # never returned, nor the lines that hold them
-    text: str | None = None
+    period: Named | None = None  # what a query in words says of time
+
+    @cached_property
+    def rivals(self) -> Floats:
+        return ranking.rivals(self.given[0])
 
     @classmethod
-    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = (), text: str | None = None) -> "Query":
+    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = (), period: Named | None = None) -> "Query":
         largest = np.abs(vector).max()
         if not 0 < largest < np.inf:
             raise InputError("The vector has no direction: give finite numbers that are not all zero.")
         vector = (vector / largest).astype(np.float32)
-        return cls(vector / np.linalg.norm(vector), given, text)
+        return cls(vector / np.linalg.norm(vector), given, period)
 
     @classmethod
     def of_span(cls, place: Place) -> "Query":
@@ -42,7 +52,7 @@ class Query:
     @classmethod
     def of_text(cls, text: str, vector: Floats) -> "Query":
         """`vector` is the text's, from `Model.embed_texts`."""
-        return cls.of_vector(vector, text=text)
+        return cls.of_vector(vector, period=ranking.period_asked(text))
 
     @classmethod
     def of_analogy(cls, a: Place, b: Place, c: Place) -> "Query":
@@ -56,6 +66,26 @@ def _allowed(document: Document, spans: Ints, pages: Collection[int] | None, kin
     if kinds is not None:
         spans = spans[np.isin(document.kind[spans], [Kind[kind.upper()] for kind in kinds])]
     return spans
+
+
+def _best(spans: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
+    if len(spans) <= count:
+        return spans, scores
+    best = np.sort(np.argpartition(-scores, count)[:count])
+    return spans[best], scores[best]
+
+
+def _ranked(query: Query, report: Report, spans: Ints, count: int) -> tuple[Ints, Floats]:
+    scores = report.similarity(query.vector, spans)
+    if query.period is not None:
+        spans, scores = _best(spans, scores, count + _PERIODS_CHECKED)
+        scores = ranking.favour_period(report.document, query.period, spans, scores)
+    elif len(query.given) == 1 and query.given[0].report.id == report.id:
+        scores = ranking.favour_equal_figures(report.document, query.given[0].index, spans, scores)
+    elif len(query.given) == 1:
+        spans, scores = _best(spans, scores, count + _CLAIMS_CHECKED)
+        scores = ranking.favour_mutual(query.rivals, report.vectors[spans], scores)
+    return _best(spans, scores, count)
 
 
 def search(
@@ -78,8 +108,6 @@ def search(
         for place in query.given:
             if place.report.id == report.id:
                 spans = spans[(spans != place.index) & (spans != document.edges[place.index, Edge.HOST])]
-        scores = report.similarity(query.vector, spans)
-        most = min(k, per_document or k, len(spans))
-        best = np.argpartition(-scores, most - 1)[:most] if most else spans
-        hits += [Hit(Place(report, int(spans[i])), float(scores[i])) for i in np.sort(best)]
+        spans, scores = _ranked(query, report, spans, min(k, per_document or k))
+        hits += [Hit(Place(report, span), score) for span, score in zip(spans.tolist(), scores.tolist(), strict=True)]
     return sorted(hits, key=lambda hit: -hit.score)[:k]

@@ -1,0 +1,88 @@
+"""Evidence that vectors leave out on purpose, applied to a search's cosines.
+
+A vector holds neither a figure's digits nor its calendar date, or last year's figure would find its own repeat in
+next year's comparative column. Yet within one document an equal figure is good evidence, and words may name a year.
+Nor can a vector know that a span has a better match elsewhere.
+"""
+
+from datetime import date
+
+import numpy as np
+
+from spangraph.columns import Floats, Ints
+from spangraph.layout.document import NONE, Document
+from spangraph.layout.figures.dates import TO_DATE, Named
+from spangraph.layout.figures.numbers import read_number
+from spangraph.layout.figures.phrases import agreed, find_phrases
+from spangraph.layout.figures.words import folded
+from spangraph.matching.arithmetic import amounts, significant_digits
+from spangraph.report import Place
+
+# All were chosen on held-out training companies.
+_PULL = (0.0, 0.7, 0.8, 0.9)  # by significant digits: how much of the way to a score of 1 an equal figure goes
+_OTHER_PERIOD = 0.2  # the cost of a period that is not the one asked for. An unknown one costs half
+_CLAIMED = 0.6  # the share lost of the margin by which a span prefers another to the one asked about
+
+
+def rivals(place: Place) -> Floats:
+    """The vectors of the spans on a span's page and the pages beside it. [spans, dimensions]"""
+    document = place.report.document
+    page = int(document.page[place.index])
+    return place.report.vectors[document.on_page(page - 1).start : document.on_page(page + 1).stop].astype(np.float32)
+
+
+def favour_mutual(rival_vectors: Floats, vectors: Floats, scores: Floats) -> Floats:
+    """Lower the spans that are more like a rival than like the span asked about: they are the rival's counterparts."""
+    claims = (rival_vectors @ vectors.astype(np.float32).T).max(axis=0)
+    lowered: Floats = scores - _CLAIMED * np.maximum(claims - scores, 0)
+    return lowered
+
+
+def favour_equal_figures(document: Document, span: int, spans: Ints, scores: Floats) -> Floats:
+    """Raise the spans that show the same amount as `span`, as far as it is printed: 13,612 for "$13.6 billion"."""
+    number, size = read_number(document.text[span]), abs(document.value[span])
+    if number is None or not size > 0:
+        return scores
+    scale, scales, sizes = int(document.scale[span]), document.scale[spans], np.abs(document.value[spans])
+    shift = np.where((scales == NONE) | (scale == NONE), 0, scales - scale)
+    gap = np.abs(sizes * 10.0**shift - size)
+    rounding = 0.5 * np.maximum(10.0**-number.decimals, np.minimum(10.0**shift, size / 50) * (shift > 0))
+    digits = int(significant_digits(amounts(np.array(size))))
+    exact = (gap < 1e-9 * size) | ((sizes == size) & (size >= 1000))  # so long a figure outweighs a doubtful scale
+    end, ends = document.end[span], document.end[spans]
+    pulls = _PULL[min(digits, len(_PULL) - 1)] * np.select([exact, gap <= rounding * 1.001], [1.0, 0.9], 0.0)
+    pulls *= np.where((ends == end) | (ends == NONE) | (end == NONE), 1, 0.7)
+    raised: Floats = scores + pulls * (1 - scores)
+    return raised
+
+
+def period_asked(text: str) -> Named:
+    return agreed([period for phrase in find_phrases(folded(text)) if not phrase.is_aside for period in phrase.periods])
+
+
+def _mismatch(found: Ints, wanted: int) -> Floats:
+    return np.where(found == NONE, 0.5, found != wanted)
+
+
+def favour_period(document: Document, asked: Named, spans: Ints, scores: Floats) -> Floats:
+    """Lower the figures of other periods than the words name, which is the document's own if they name none."""
+    end, months = document.end[spans], document.months[spans]
+    if asked.month is not None and asked.year is not None:
+        middle = date(asked.year, asked.month, asked.day or 28).toordinal()
+        cost = np.where(end == NONE, 0.5, np.abs(end - middle) > 14)
+    elif asked.year is not None:
+        cost = _mismatch(document.year[spans], asked.year)
+    else:
+        cost = 0.5 * _mismatch(document.year[spans], document.period_year - (asked.back or 0))
+    if asked.month is None and NONE not in (document.period_end, document.period_months):
+        # Within a year, the quarter that is named, or else the one that the document reports.
+        own = document.period_months // 3
+        quarter = (own - np.rint((document.period_end - end) / 91.3) - 1) % 4 + 1
+        cost = cost + (1.0 if asked.quarter else 0.15) * ((end != NONE) & (quarter != (asked.quarter or own)))
+    if asked.months:
+        wanted = document.period_months if asked.months == TO_DATE else asked.months
+        cost = cost + 0.5 * np.where(months == 0, 0, _mismatch(months, wanted))
+    else:  # the period that the document is about: the year in an annual report, the quarter in a quarter's
+        cost = cost + 0.15 * ((months > 0) & (months != (12 if document.period_months == 12 else 3)))
+    lowered: Floats = scores - _OTHER_PERIOD * cost * document.is_number[spans]
+    return lowered
