@@ -27,6 +27,7 @@ _BLANK = re.compile(r"\(?(?:n[./]?[ams]\.?|n/m|\*+|[-–—]+)\)? ?%?", re.I)
 _MARK = re.compile(r"[\W_]{1,3}|(?:⁽\w+⁾)+|(?:\([a-z]\),? ?)+|[A-Z]{1,2}\$|Rs\.?")
 _RAISED = re.compile(r"(?: ?(?:⁽[^⁾]{1,9}⁾|[⁰¹²³⁴-⁹]),?)+$")
 _YEAR_MARK = re.compile(r"(?: ?(?:\*+|\(\w\)))*")
+_DATE = re.compile(r"\b\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b|\b(?:19|20)\d\d ?[-–/] ?\d\d|\d/(?:19|20)\d\d\b")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
 _FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|years?)*(?<!,)")
 
@@ -35,6 +36,8 @@ _FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)
 def _sort_of(text: str) -> Sort:
     if is_year(text[:4]) and _YEAR_MARK.fullmatch(text, 4):
         return YEAR
+    if _DATE.search(text):
+        return WORDS
     if is_figure(text):
         return WORDS if _THOUSANDS.fullmatch(text) else NUMBER
     if _BLANK.fullmatch(text) or (_FIGURES.fullmatch(text) and not names_date(text)):

@@ -64,8 +64,9 @@ def nest(entries: list[Entry], stack: list[Open]) -> list[tuple[int, int, int]]:
         sections.append(_targets(stack))
         if total:
             for depth in reversed(range(len(stack))):
-                if not stack[depth].indents and _sums(entry, stack[depth].entry):
-                    del stack[depth:]
+                if _sums(entry, stack[depth].entry):
+                    if not stack[depth].indents:  # else the end of its indented rows will
+                        del stack[depth:]
                     break
         elif not entry.filled or (later and later[0].indent > indent + slack and _heads(later, indent + slack)):
             stack.append(Open(entry, indent, rank))
