@@ -16,12 +16,14 @@ from spangraph.matching.arrays import groups, is_single, join, paired, totals
 _STEPS = 10_000  # figures are compared as whole numbers of ten-thousandths
 _MOST_REPEATS = 24  # a figure printed more often than this identifies nothing, and would make the join quadratic
 _WIDEST_UNDATED = 8  # columns in a table whose every difference is tried because it names no period lengths
+_OUT_OF_STEP = 0.25
 _CERTAIN = 3.0  # the surprise that ties two columns: two figures of four digits, or three of three
 
 
 def amounts(values: Floats) -> Ints:
     """Values as integers that can be compared exactly. What is not a number becomes 0."""
-    return np.rint(np.nan_to_num(values).clip(-1e14, 1e14) * _STEPS).astype(np.int64)
+    amount: Ints = np.rint(np.nan_to_num(values).clip(-1e14, 1e14) * _STEPS).astype(np.int64)
+    return amount
 
 
 def significant_digits(amount: Ints) -> Ints:
@@ -33,7 +35,7 @@ def significant_digits(amount: Ints) -> Ints:
 
 def surprise(amount: Ints) -> Floats:
     """How little chance explains meeting this figure twice: 0 for one digit, up to 2 for five or more."""
-    return np.array([0, 0, 0.4, 1, 1.5, 2])[significant_digits(amount).clip(max=5)]
+    return np.take([0, 0, 0.4, 1, 1.5, 2], significant_digits(amount), mode="clip")
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,6 +105,11 @@ def find_echoes(a: Ledger, b: Ledger, least_support: float = _CERTAIN) -> Echoes
     tie, i = tie[k], i[k]
 
     weight = surprise(own[i]) / totals(paired(tie, figure[i]), np.ones(len(i)))
+    # In long columns short figures meet by chance, but then the rows around them do not.
+    row = a.row[sources[i]]
+    place = paired(groups(paired(tie, row - b.row[later[j]] + len(b.row))), row)
+    in_step = np.isin(place[:, None] + [-2, -1, 1, 2], place).any(axis=1)
+    weight *= np.where(in_step | (significant_digits(own[i]) > 3), 1, _OUT_OF_STEP)
     support = totals(tie, weight)
     kept = support >= least_support
     return Echoes(sources[i][kept], later[j][kept], less[j][kept], groups(tie[kept]), weight[kept], support[kept])
@@ -113,9 +120,9 @@ def certain_rows(a: Ledger, b: Ledger, echoes: Echoes) -> Ints:
     rows = paired(a.row[echoes.earlier], b.row[echoes.later])
     tables = groups(paired(a.document.table[echoes.earlier], b.document.table[echoes.later]))
     clear = is_single(paired(echoes.tie, echoes.earlier)) & is_single(paired(echoes.tie, echoes.later))
-    strength = totals(rows, clear * (echoes.weight + 0.2))
+    strength = totals(rows, clear * (echoes.weight + 0.1))
     first = np.unique(rows, return_index=True)[1]
-    first = first[strength[first] >= 0.4]
+    first = first[strength[first] >= 0.45]
     own, theirs = paired(tables[first], rows[first] >> 32), paired(tables[first], rows[first] & 0xFFFFFFFF)
     rivals = np.maximum(totals(own, strength[first]), totals(theirs, strength[first]))
     return first[strength[first] > 0.7 * rivals]

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -36,9 +37,9 @@ class Calibration:
             return cls.load().cautious()
         try:
             saved = json.loads(path.read_bytes())
-            arrays = {name: np.array(saved[name], np.float32) for name in _ARRAYS}
-            bars = float(saved["matched"]), float(saved["absent"])
-            return cls(tuple(saved["features"]), *arrays.values(), *bars, int(saved["cases"]))
+            arrays: dict[str, Any] = {name: np.array(saved[name], np.float32) for name in _ARRAYS}
+            matched, absent, cases = float(saved["matched"]), float(saved["absent"]), int(saved["cases"])
+            return cls(tuple(saved["features"]), **arrays, matched=matched, absent=absent, cases=cases)
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is not a calibration ({error!r}). Train again, or delete it.") from error
 

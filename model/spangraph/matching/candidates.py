@@ -14,6 +14,8 @@ from spangraph.matching.profile import LABEL, Profile
 MOST = 12  # candidates for a pick
 _REACH = 0.35  # how far below the best cosine a candidate may lie
 _TIE_BONUS = 0.15  # brings in the cells of a row that the figures tie to the pick's, however it was reworded
+_NAME_BONUS = 0.1  # and those of a row with the pick's label and section
+_MOST_NAMESAKES = 200
 _RIVALS = 24  # the spans most like a pick in its own report, which may have the better claim to a candidate
 
 Features = dict[str, Array]  # a number for each candidate, by name
@@ -47,6 +49,8 @@ def find_candidates(a: Profile, b: Profile, pairing: Pairing, picks: Ints) -> Ca
     pick, tie = join(a.ledger.row[picks], pairing.rows.first)
     tied, cell = join(pairing.rows.second[tie], b.ledger.row[pool])
     scores[pick[tied], cell] += _TIE_BONUS * pairing.rows.weight[tie[tied]].clip(max=1)
+    pick, cell = join(a.row_name[picks], b.row_name[pool], _MOST_NAMESAKES)
+    scores[pick, cell] += _NAME_BONUS * (b.row_name[pool[cell]] != 0)
     nearest = _nearest(scores, MOST)
     scores = np.take_along_axis(scores, nearest, 1)
     spans, filled = pool[nearest], scores >= scores[:, :1] - _REACH

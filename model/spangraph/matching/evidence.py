@@ -88,12 +88,18 @@ def find_restatement(found: Candidates, own: int, theirs: int) -> tuple[bool, in
 def _restated(early: Profile, cell: int, late: Profile, match: int, repeats: Tally, forward: bool) -> int | None:
     first, second = early.document, late.document
     row = late.row_cells(late.ledger.row[match])
+    if (late.figure[row] == early.figure[cell]).any():
+        return None
     columns = np.full(len(row), early.ledger.column[cell]), late.ledger.column[row]
-    repeated = repeats(*(columns if forward else columns[::-1])) >= _SURE_COLUMNS
+    support = repeats(*(columns if forward else columns[::-1]))
+    repeated = (support >= _SURE_COLUMNS) & (support == support.max()) & (row != match)
     dated = (second.end[row] != NONE) & (first.end[cell] != NONE)
-    same_period = dated & (second.end[row] == first.end[cell]) & (second.months[row] == first.months[cell])
-    same_heading = late.names[second.context[row, HEADING]] == late.names[second.context[match, HEADING]]
-    comparative = np.where(dated, same_period & (repeated | same_heading), repeated & (row != match))
+    same_period = (second.end[row] == first.end[cell]) & (second.months[row] == first.months[cell])
+    heading = late.names[second.context[row, HEADING]]
+    alike = (heading == late.names[second.context[match, HEADING]]) | (
+        heading == early.names[first.context[cell, HEADING]]
+    )
+    comparative = np.where(dated, same_period, repeated) & alike
     cells = row[comparative & (late.percent[row] == early.percent[cell])].tolist()
     if len(cells) != 1 or _agree(early, cell, late, cells[0]):
         return None
@@ -101,9 +107,7 @@ def _restated(early: Profile, cell: int, late: Profile, match: int, repeats: Tal
 
 
 def _agree(a: Profile, first: int, b: Profile, second: int) -> bool:
-    """Equal as printed, or once rounded to the coarser of two scales or precisions."""
-    if a.figure[first] == b.figure[second]:
-        return True
+    """Equal once rounded to the coarser of two scales or precisions."""
     scales = [int(a.document.scale[first]), int(b.document.scale[second])]
     scales = [0, 0] if NONE in scales else scales
     sizes, steps = [], []

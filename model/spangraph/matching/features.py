@@ -8,7 +8,7 @@ import numpy as np
 
 from spangraph.columns import Floats, Ints
 from spangraph.layout.document import NONE, Edge, Role
-from spangraph.matching.arrays import paired, peaks
+from spangraph.matching.arrays import groups, paired, peaks
 from spangraph.matching.candidates import Candidates, Features, vector_features
 from spangraph.matching.periods import UNKNOWN, Extent
 from spangraph.matching.profile import HEADING, LABEL, SECTION, TITLE, Profile
@@ -71,7 +71,10 @@ def _periods(found: Candidates) -> Features:
     same_dates = (a.end[found.own] == b.end[found.theirs]) & (a.end[found.own] != NONE)
     same_form = a.period_months == b.period_months
     one_length = {a.period_months, b.period_months} & {3, 12}
+    fits = same_age & ~other_extent
+    row = groups(paired(found.own, found.b.passage[found.theirs]))
     return {
+        "a better period in its row": ~fits & (peaks(row, fits, len(row))[row] > 0),
         "same age": same_age,
         "same months back": own.both_dated(theirs) & (own.back == theirs.back),
         "same year end": (own.extent == Extent.YEAR_END) & (theirs.extent == Extent.YEAR_END) & same_age,
@@ -133,6 +136,15 @@ def _names(found: Candidates) -> Features:
             own[:, mine], theirs[:, other], lambda i, j: _overlap(stems(a.phrases[i]), stems(b.phrases[j]))
         )
 
+    def swapped(i: int, j: int) -> bool:
+        """Each has a word that the other lacks, as "other assets" and "other liabilities" do."""
+        mine, other = stems(a.phrases[i]), stems(b.phrases[j])
+        return not (mine <= other or other <= mine)
+
+    def all_names(i: int, j: int) -> float:
+        """A name may move between label, section and heading when a table is laid out anew."""
+        return _overlap(a.all_stems(i), b.all_stems(j))
+
     features: Features = {}
     for name, part in (("label", LABEL), ("heading", HEADING), ("section", SECTION), ("title", TITLE)):
         mine, other = a.names[own[:, part]], b.names[theirs[:, part]]
@@ -149,14 +161,18 @@ def _names(found: Candidates) -> Features:
     )
     labelled = own[:, LABEL] != NONE
     return features | {
+        "words swapped in label": _each_once(own[:, LABEL], theirs[:, LABEL], swapped),
+        "words swapped in section": _each_once(own[:, SECTION], theirs[:, SECTION], swapped),
+        "words swapped in heading": _each_once(own[:, HEADING], theirs[:, HEADING], swapped),
+        "all names overlap": _each_once(found.own, found.theirs, all_names),
         "exact label": exact & labelled,
-        "label with years moved on": relative & labelled & ~exact,
-        "label with other numbers": features["same label"] & ~exact & ~relative,
+        "label with years moved on": (relative == 1) & labelled & ~exact,
+        "label with other numbers": features["same label"] & ~exact & (relative == 0),
         "label is somewhere there": np.isin(a.names[own[:, LABEL]], b.rows.name) & labelled,
         "their label is somewhere here": np.isin(b.names[theirs[:, LABEL]], a.rows.name) & (theirs[:, LABEL] != NONE),
         "title is somewhere there": np.isin(a.names[own[:, TITLE]], b.names) & (own[:, TITLE] != NONE),
-        "label as heading": np.maximum(overlap(LABEL, HEADING), overlap(HEADING, LABEL)) * ~features["no label"],
-        "label as section": np.maximum(overlap(LABEL, SECTION), overlap(SECTION, LABEL)) * ~features["no label"],
+        "label as heading": np.maximum(overlap(LABEL, HEADING), overlap(HEADING, LABEL)) * labelled,
+        "label as section": np.maximum(overlap(LABEL, SECTION), overlap(SECTION, LABEL)) * labelled,
         "caption overlap": _edge_overlap(found, Edge.CAPTION),
         "parent section overlap": _edge_overlap(found, Edge.PARENT_SECTION),
         "parent title overlap": _edge_overlap(found, Edge.PARENT_TITLE),
@@ -197,13 +213,12 @@ def _prose(found: Candidates) -> Features:
 
 def _names_label(table: Profile, cell: int, prose: Profile, figure: int) -> float:
     label = stems(table.phrases[table.document.context[cell, LABEL]])
-    sentence, _ = prose.paragraphs.sentence(int(prose.line[figure]), int(prose.document.offset[figure]))
+    sentence, _ = prose.sentences[figure]
     return len(label & stems(" ".join(sentence))) / max(len(label), 1)
 
 
 def _compare_sentences(a: Profile, own: int, b: Profile, theirs: int) -> tuple[float, ...]:
-    mine, i = a.paragraphs.sentence(int(a.line[own]), int(a.document.offset[own]))
-    other, j = b.paragraphs.sentence(int(b.line[theirs]), int(b.document.offset[theirs]))
+    (mine, i), (other, j) = a.sentences[own], b.sentences[theirs]
 
     def run(first: tuple[str, ...], second: tuple[str, ...]) -> float:
         """How many tokens agree before the first that does not, on a scale to 1."""

@@ -1,6 +1,7 @@
 """What two reports have in common, whichever spans are picked: the figures that echo and the rows that they tie."""
 
-from weakref import WeakKeyDictionary
+from functools import lru_cache
+from weakref import ref
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class Pairing:
             echoes = find_echoes(b.ledger, a.ledger, _LEAST_SUPPORT)
             new = (echoes.less != NONE) | (self.forward is False)  # a plain repeat is found from either side
             backward = (echoes.later, echoes.earlier, echoes.less, np.full(len(echoes), NONE), echoes.weight)
-            found.append(tuple(column[new] for column in backward))  # type: ignore[arg-type]
+            found.append(tuple(column[new] for column in backward))
         # Cell `own` of a, less `own_less`, equals cell `theirs` of b, less `their_less`.
         self.own, self.theirs, self.own_less, self.their_less, weight = map(np.concatenate, zip(*found, strict=True))
         self.repeat = repeat = (self.own_less == NONE) & (self.their_less == NONE)
@@ -81,12 +82,12 @@ class Pairing:
         return self.row_order[self.row_keys.searchsorted(key) : self.row_keys.searchsorted(key, "right")]
 
 
-_pairings: WeakKeyDictionary[Profile, WeakKeyDictionary[Profile, Pairing]] = WeakKeyDictionary()
-
-
 def pairing_of(a: Profile, b: Profile) -> Pairing:
-    known = _pairings.setdefault(a, WeakKeyDictionary())
-    pairing = known.get(b)
-    if pairing is None:
-        pairing = known[b] = Pairing(a, b)
-    return pairing
+    return _recent_pairing(ref(a), ref(b))
+
+
+@lru_cache(maxsize=64)
+def _recent_pairing(own: ref[Profile], theirs: ref[Profile]) -> Pairing:
+    a, b = own(), theirs()
+    assert a and b
+    return Pairing(a, b)

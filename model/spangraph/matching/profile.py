@@ -1,6 +1,7 @@
-"""What matching needs to know of one report, worked out once and kept for as long as the report is."""
+"""What matching needs to know of one report, worked out once and kept while the report is in use."""
 
 from functools import cached_property
+from threading import Lock
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,10 +11,11 @@ from spangraph.columns import Floats, Ints
 from spangraph.layout.document import NONE, Edge, Kind
 from spangraph.matching.arithmetic import Ledger, significant_digits, surprise
 from spangraph.matching.periods import Periods
-from spangraph.matching.wording import Paragraphs, name_parts, timeless_words
+from spangraph.matching.wording import Sentences, name_parts, stems, timeless_words
 from spangraph.report import Report
 
 LABEL, HEADING, SECTION, TITLE = range(4)  # the columns of `Document.context`
+_MOST_SPANS = 400_000  # in all the profiles that are kept, at roughly 600 bytes each
 
 
 class Lines:
@@ -48,7 +50,7 @@ class Profile:
         self.vectors = report.vectors
         self.ledger = Ledger.of(document)
         self.periods = Periods.of(document)
-        self.paragraphs = Paragraphs(document)
+        self.sentences = Sentences(document)
         self.is_number = document.is_number
         self.numbers = np.flatnonzero(self.is_number)
         self.number_vectors = self.vectors[self.numbers].astype(np.float32)
@@ -65,11 +67,12 @@ class Profile:
         self.phrases = [*document.phrases, ""]
         self.names = np.array([hash(words) if (words := timeless_words(text)) else 0 for text in self.phrases])
         self.exact_names = np.array([hash(parts) if (parts := name_parts(text)) else 0 for text in self.phrases])
+        self.row_name = self.names[document.context[:, LABEL]] ^ (self.names[document.context[:, SECTION]] >> 1)
 
         # A passage is the table row or the paragraph that a span stands in.
         self.inline = document.kind == Kind.FIGURE
-        self.line = np.where(self.inline, document.edges[:, Edge.HOST], np.arange(len(document)))
-        self.passage = np.where(self.ledger.row == NONE, document.block[self.line], len(document) + self.ledger.row)
+        line = np.where(self.inline, document.edges[:, Edge.HOST], np.arange(len(document)))
+        self.passage = np.where(self.ledger.row == NONE, document.block[line], len(document) + self.ledger.row)
 
     @cached_property
     def rows(self) -> Lines:
@@ -83,19 +86,29 @@ class Profile:
     def _word_vectors(self) -> Floats:
         return self.vectors[~self.is_number].astype(np.float32)
 
+    def all_stems(self, span: int) -> frozenset[str]:
+        label, heading, section, _ = self.document.context[span].tolist()
+        return stems(self.phrases[label]) | stems(self.phrases[heading]) | stems(self.phrases[section])
+
     def row_cells(self, row: int) -> Ints:
-        return self.ledger.cells[self._cell_rows == row]
+        return self.ledger.cells[np.flatnonzero(self._cell_rows == row)]
 
     def pool(self, numbers: bool) -> tuple[Ints, Floats]:
         """The spans that are numbers, or those that are not, with their vectors."""
         return (self.numbers, self.number_vectors) if numbers else (np.flatnonzero(~self.is_number), self._word_vectors)
 
 
-_profiles: WeakKeyDictionary[Report, Profile] = WeakKeyDictionary()
+_profiles: WeakKeyDictionary[Report, Profile] = WeakKeyDictionary()  # the least recently used comes first
+_lock = Lock()
 
 
 def profile_of(report: Report) -> Profile:
-    profile = _profiles.get(report)
-    if profile is None:
-        profile = _profiles[report] = Profile(report)
-    return profile
+    with _lock:
+        profile = _profiles[report] = _profiles.pop(report) if report in _profiles else Profile(report)
+        kept = list(_profiles)
+        excess = sum(map(len, kept)) - _MOST_SPANS
+        for oldest in kept[:-2]:
+            if excess > 0:
+                excess -= len(oldest)
+                del _profiles[oldest]
+        return profile

@@ -24,7 +24,7 @@ _MEASURES = (
 def table_features(found: Candidates) -> Features:
     a, b = found.a, found.b
     cells = np.flatnonzero((a.ledger.row[found.own] != NONE) & (b.ledger.row[found.theirs] != NONE))
-    features = {}
+    features: Features = {}
     for name, own, theirs, ties in (
         ("row", a.rows, b.rows, found.pairing.rows),
         ("column", a.columns, b.columns, None),

@@ -92,7 +92,7 @@ def _judge(source: Report, target: Report, found: Candidates, calibration: Calib
         )
 
         shown = found.agree[i, slot] & (status != "absent") | ~found.filled[i]
-        others = []
+        others: list[Alternative] = []
         for other in order[i]:
             if not shown[other] and len(others) < _ALTERNATIVES:
                 others.append(Alternative(Place(target, spans[other]), sure[other]))

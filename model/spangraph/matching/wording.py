@@ -1,28 +1,30 @@
 """Text with whatever changes from one issue of a report to the next taken out."""
 
 import re
+from bisect import bisect_left
 from functools import lru_cache
 
 import numpy as np
 
-from spangraph.layout.document import NONE, Document, Kind
+from spangraph.layout.document import NONE, Document, Edge, Kind
 
-_MONTHS = (
-    r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?"
-    r"|nov(?:ember)?|dec(?:ember)?"
-)
-_PERIOD_WORDS = re.compile(
-    rf"{_MONTHS}|three|six|nine|twelve|first|second|third|fourth|months?|weeks?|quarters?|years?|fiscal|ended|ending"
-    r"|as|of|at|for|the|q|fy|h|unaudited|audited"
-)
+_MONTHS = {
+    "january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november",
+    "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec",
+}  # fmt: skip
+_PERIOD_WORDS = _MONTHS | {
+    "three", "six", "nine", "twelve", "first", "second", "third", "fourth", "month", "months", "week", "weeks",
+    "quarter", "quarters", "year", "years", "fiscal", "ended", "ending", "as", "of", "at", "for", "the", "q", "fy", "h",
+    "unaudited", "audited",
+}  # fmt: skip
+_LONGEST_SENTENCE = 80  # tokens on either side of a figure, for text that has no full stops
 _WORD = re.compile(r"[^\W\d_]+")
 _NOTE_MARK = re.compile(r"\((?:\d{1,2}|[a-z]|notes? [^)]*)\)|\[\w\]")
 _NAME_PART = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
-_TOKEN = re.compile(
-    rf"(?P<date>\b(?:{_MONTHS})\b\.?(?: \d\d?\b)?)|(?P<number>\d+(?:[.,]\d+)*)|[^\W\d_]+|%|\.(?= |$)", re.I
-)
+_TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|%|\.(?= |$)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _ALIKE = {
+    **dict.fromkeys(_MONTHS, "@"),
     **dict.fromkeys(("six", "nine"), "ytd"),
     **dict.fromkeys(("first", "second", "third", "fourth"), "nth"),
     **dict.fromkeys(("increase", "decrease", "increased", "decreased", "higher", "lower"), "change"),
@@ -33,7 +35,7 @@ _ALIKE = {
 @lru_cache(maxsize=2**15)
 def timeless_words(text: str) -> tuple[str, ...]:
     """The words of a heading or label without its numbers, note marks and words for a period."""
-    return tuple(w for w in _WORD.findall(_NOTE_MARK.sub(" ", text.casefold())) if not _PERIOD_WORDS.fullmatch(w))
+    return tuple(w for w in _WORD.findall(_NOTE_MARK.sub(" ", text.casefold())) if w not in _PERIOD_WORDS)
 
 
 @lru_cache(maxsize=2**15)
@@ -50,15 +52,20 @@ def name_parts(text: str) -> tuple[str, ...]:
 
 def masked_tokens(text: str, own_year: int) -> list[tuple[int, str]]:
     """Each token with its offset. Amounts become "#", dates "@", and years count from the report's own."""
-    tokens = []
+    tokens, previous = [], ""
     for match in _TOKEN.finditer(text):
-        token = match[0].casefold()
-        if match["date"]:
-            token = "@"
-        elif match["number"]:
-            token = "#" if not _YEAR.fullmatch(token) else "@y" if own_year == NONE else f"@{int(token) - own_year}"
-        if token := _ALIKE.get(token, token):
+        word = match[0].casefold()
+        token = _ALIKE.get(word, word)
+        if word[0].isdecimal():
+            if _YEAR.fullmatch(word):
+                token = "@y" if own_year == NONE else f"@{int(word) - own_year}"
+            else:
+                token = "" if previous in _MONTHS and len(word) <= 2 else "#"
+        elif word == "." and previous in _MONTHS and len(previous) <= 4:
+            continue
+        if token:
             tokens.append((match.start(), token))
+        previous = word
     return tokens
 
 
@@ -67,36 +74,38 @@ def label_tokens(text: str, own_year: int) -> tuple[str, ...]:
     return tuple(token for _, token in masked_tokens(text, own_year))
 
 
-class Paragraphs:
-    """A document's blocks of lines as masked tokens, read on demand."""
+Sentence = tuple[tuple[str, ...], int]  # masked tokens, and a figure's place among them
+
+
+class Sentences:
+    """The sentence around each figure in a document's prose, read on demand."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         lines = np.flatnonzero(document.kind != Kind.FIGURE)
         self._lines = lines[np.argsort(document.block[lines], kind="stable")]
         self._blocks = document.block[self._lines]
-        self._read: dict[int, tuple[list[str], dict[int, tuple[int, list[int]]]]] = {}
+        self._read: dict[int, tuple[list[str], int, list[int]]] = {}  # by line: its paragraph, its start, its offsets
+        self._found: dict[int, Sentence] = {}
 
-    def locate(self, line: int, offset: int) -> tuple[list[str], int]:
-        """The tokens of a line's paragraph, and the place among them of the first one at or after an offset."""
-        block = self._document.block[line]
-        if block not in self._read:
-            tokens: list[str] = []
-            starts = {}
-            for own in self._lines[
-                self._blocks.searchsorted(block) : self._blocks.searchsorted(block, "right")
-            ].tolist():
-                found = masked_tokens(self._document.text[own], self._document.period_year)
-                starts[own] = len(tokens), [start for start, _ in found]
-                tokens += [token for _, token in found]
-            self._read[block] = tokens, starts
-        tokens, starts = self._read[block]
-        first, offsets = starts[line]
-        return tokens, first + sum(start < offset for start in offsets)
+    def __getitem__(self, span: int) -> Sentence:
+        if span not in self._found:
+            host = int(self._document.edges[span, Edge.HOST])
+            line = span if host == NONE else host
+            if line not in self._read:
+                self._read_paragraph(int(self._document.block[line]))
+            tokens, first, offsets = self._read[line]
+            at = first + bisect_left(offsets, int(self._document.offset[span]))
+            before, after = tokens[max(at - _LONGEST_SENTENCE, 0) : at][::-1], tokens[at : at + _LONGEST_SENTENCE]
+            start, stop = [*before, "."].index("."), [*after, "."].index(".")
+            self._found[span] = tuple(tokens[at - start : at + stop]), start
+        return self._found[span]
 
-    def sentence(self, line: int, offset: int) -> tuple[tuple[str, ...], int]:
-        """The same, for the sentence alone."""
-        tokens, at = self.locate(line, offset)
-        start = next((i for i in range(at, 0, -1) if tokens[i - 1] == "."), 0)
-        stop = next((i for i in range(at, len(tokens)) if tokens[i] == "."), len(tokens))
-        return tuple(tokens[start:stop]), at - start
+    def _read_paragraph(self, block: int) -> None:
+        tokens: list[str] = []
+        read = {}
+        for line in self._lines[slice(*self._blocks.searchsorted([block, block + 1]))].tolist():
+            found = masked_tokens(self._document.text[line], self._document.period_year)
+            read[line] = tokens, len(tokens), [offset for offset, _ in found]
+            tokens += [token for _, token in found]
+        self._read |= read  # only once it is whole, since another thread may be looking

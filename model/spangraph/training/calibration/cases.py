@@ -1,7 +1,7 @@
 """Picks with known answers, measured as tracking would measure them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -33,6 +33,7 @@ _KINDS = {
     "other company": (60, 0.3),
 }
 _ERASED_ROWS = 40
+_UNDATED = 0.12  # the share of pairs asked again with no periods, as in a language whose dates are not read
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +99,8 @@ def questions(
             picks, left, right = _labels(sources[a], sources[b], links, backwards)
             question = Question(reports[a], reports[b], sources[a].company, picks, left, right)
             yield question
+            if random.random() < _UNDATED:
+                yield replace(question, source=_undated(reports[a], embed), target=_undated(reports[b], embed))
             if b not in erased and len(left):
                 erased.add(b)
                 yield _with_rows_erased(question, embed, random)
@@ -121,6 +124,12 @@ def _labels(a: Source, b: Source, links: Links, backwards: bool) -> tuple[dict[s
         return {"pairs": left if backwards else np.r_[left, links.absent]}, left, right
     inline, number = a.document.kind[left] == Kind.FIGURE, a.document.is_number[left]
     return {"series": left[number & ~inline], "series prose": left[inline], "text": left[~number]}, left, right
+
+
+def _undated(report: Report, embed: Embed | None) -> Report:
+    unknown = np.full_like(report.document.end, NONE)
+    document = replace(report.document, end=unknown, months=unknown, period_end=NONE, period_months=NONE)
+    return Report(report.id, document, embed([document])[0] if embed else report.vectors)
 
 
 def _with_rows_erased(question: Question, embed: Embed | None, random: np.random.Generator) -> Question:
@@ -156,7 +165,7 @@ def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
     for found in candidate_batches(question.source, question.target, np.array(sorted(kinds), int)):
         labelled, right = _mark(found, question.left, question.right)
         spare = MOST - found.filled.shape[1]  # a tiny report has fewer candidates
-        yield Cases(
+        cases = Cases(
             {name: values.astype(np.float32) for name, values in measure(found).items()},
             np.pad(found.filled, ((0, 0), (0, spare))),
             np.pad(found.agree, ((0, 0), (0, spare), (0, spare))),
@@ -166,6 +175,19 @@ def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
             np.array([kinds[pick] for pick in found.picks.tolist()]),
             np.full(len(found.picks), question.company),
         )
+        yield cases[~_retagged(cases)]
+
+
+def _retagged(cases: Cases) -> Bools:
+    """Cases whose tag is missing although their row or sentence is plainly there: the filer chose another tag."""
+    measured = cases.features
+    same_row = (
+        (measured["label overlap"] >= 0.75) & (measured["all names overlap"] >= 0.6) & (measured["no label"] == 0)
+    )
+    alike = (same_row | (measured["wide words"] >= 0.7)) & (measured["other age"] == 0)
+    there = np.bincount(cases.filled.nonzero()[0], alike, len(cases)) > 0
+    retagged: Bools = there & np.isin(cases.kind, ("absent", "untagged"))
+    return retagged
 
 
 def _mark(found: Candidates, left: Ints, right: Ints) -> tuple[Bools, Bools]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -51,7 +52,9 @@ def _untrained(cases: Cases, random: np.random.Generator) -> Calibration:
 
 def _averaged(members: Sequence[Calibration]) -> Calibration:
     """One wider network whose score is the mean of theirs. They standardise their features alike."""
-    weights = {name: np.concatenate([getattr(member, name) for member in members], axis=-1) for name in _WEIGHTS}
+    weights: dict[str, Any] = {
+        name: np.concatenate([getattr(member, name) for member in members], axis=-1) for name in _WEIGHTS
+    }
     weights["output"] /= len(members)
     return replace(members[0], **weights)
 

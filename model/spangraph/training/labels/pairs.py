@@ -64,7 +64,8 @@ def read_pairs(path: Path) -> list[Pair]:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from error
     pairs = []
-    for line, row in (_json_rows if text.lstrip().startswith(("{", "[")) else _csv_rows)(path, text):
+    is_json = path.suffix.casefold() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{")
+    for line, row in (_json_rows if is_json else _csv_rows)(path, text):
         where = f"{path}, line {line}"
         left, right = (_side(row, side, path.parent, where) for side in ("left", "right"))
         pairs.append(Pair(left, right, _field(row, "company")))
@@ -140,7 +141,8 @@ def _number(row: Row, name: str, where: str) -> float:
     if re.fullmatch(r"[1-9],\d{3}", text):
         raise InputError(f"{where}: {name} is {text!r}, which reads two ways. Write it with no thousands separator.")
     try:
-        number = float(text.replace(",", "" if "." in text else "."))
+        *whole, last = re.split(r"[.,]", re.sub(r"\s", "", text))  # the last mark is the decimal one
+        number = float(f"{''.join(whole)}.{last}" if whole else last)
     except ValueError:
         number = math.nan
     if not math.isfinite(number):

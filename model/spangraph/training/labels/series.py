@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,8 +17,10 @@ from spangraph.layout.document import NONE, Document, Edge, Kind, Role
 from spangraph.matching.arithmetic import Ledger, certain_rows, find_echoes
 from spangraph.matching.arrays import is_single, join, paired
 from spangraph.matching.periods import Extent, Periods
-from spangraph.matching.wording import Paragraphs, masked_tokens, timeless_words
+from spangraph.matching.wording import Sentence, Sentences, masked_tokens, timeless_words
 from spangraph.training.labels.corpus import FURTHEST, Links, Source
+
+Key = TypeVar("Key", bound=Hashable)
 
 _LEAST_WORDS = 6  # in a line or sentence that is to be known by its wording
 _COPY = 0.8  # the share of figures unchanged in place above which a table is last time's, printed again
@@ -45,11 +48,18 @@ def mine_series(documents: Sequence[Document], first: int = 0) -> list[Links]:
                 via, onward = join(start[:, 1], step[:, 0])
                 chained = np.c_[start[via, 0], step[onward, 1]]
                 found = np.r_[found, chained[~a.periods[chained[:, 0]].other_extent(b.periods[chained[:, 1]])]]
-            cells[i, i + gap] = found = np.unique(found, axis=0)
+            cells[i, i + gap] = found = _undisputed(np.unique(found, axis=0), b)
             left, right = np.r_[found, _pair_prose(a, b)].astype(np.int32).T
             if len(left):
                 links.append(Links(first + i, first + i + gap, "series", left, right))
     return links
+
+
+def _undisputed(pairs: Ints, b: "_Issue") -> Ints:
+    """Leave out the spans whose counterparts disagree, as a figure does with its "previously reported" self."""
+    figures = np.unique(np.c_[pairs[:, 0], np.abs(b.ledger.amount[pairs[:, 1]])], axis=0)
+    agreed: Ints = pairs[np.isin(pairs[:, 0], figures[is_single(figures[:, 0]), 0])]
+    return agreed
 
 
 class _Issue:
@@ -66,22 +76,21 @@ class _Issue:
         self.family = np.array([hash(name) for name in names])[document.context[:, 1]]
         self.percent = np.array([unit == "percent" for unit in document.units] + [False])[document.unit]
 
-        texts, paragraphs = list(document.text), Paragraphs(document)
+        texts, sentences = list(document.text), Sentences(document)
         lines = np.flatnonzero((document.kind == Kind.TEXT) & (document.role != Role.MARGIN)).tolist()
         masked = ((tuple(token for _, token in masked_tokens(texts[i], document.period_year)), i) for i in lines)
         self.lines = _singles((tokens, i) for tokens, i in masked if _is_wordy(tokens))
         figures = np.flatnonzero(document.kind == Kind.FIGURE).tolist()
-        placed = ((paragraphs.sentence(int(document.edges[i, Edge.HOST]), int(document.offset[i])), i) for i in figures)
-        self.figures = _singles((place, i) for place, i in placed if _is_wordy(place[0]))
+        self.figures: dict[Sentence, int] = _singles((sentences[i], i) for i in figures if _is_wordy(sentences[i][0]))
 
 
 def _is_wordy(tokens: tuple[str, ...]) -> bool:
     return sum(token.isalpha() for token in tokens) >= _LEAST_WORDS
 
 
-def _singles(entries: Iterable[tuple[Hashable, int]]) -> dict[Hashable, int]:
+def _singles(entries: Iterable[tuple[Key, int]]) -> dict[Key, int]:
     """The keys that stand once, with their spans."""
-    spans: dict[Hashable, int] = {}
+    spans: dict[Key, int] = {}
     for key, span in entries:
         spans[key] = NONE if key in spans else span
     return {key: span for key, span in spans.items() if span != NONE}
@@ -93,7 +102,6 @@ def _pair_prose(a: _Issue, b: _Issue) -> Ints:
     sentences = defaultdict(list)
     for key, span in a.figures.items():
         if key in b.figures:
-            assert isinstance(key, tuple)
             sentences[key[0]].append((span, b.figures[key]))
     for figures in sentences.values():
         # Unchanged, it may be last year's discussion, which a report prints again below this year's.
