@@ -107,7 +107,9 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
     roles = role[between.start : between.stop]
     prose = np.count_nonzero(roles == Role.PROSE)
     matches = _line_up(placed.frame.columns, earlier.frame.columns, placed.page != earlier.page)
-    if matches is None or prose > 4:
+    if matches is None or prose > (4 if placed.page != earlier.page else 0):  # footers and footnotes may lie between
+        return
+    if any(text[between[at]].endswith(":") for at in np.flatnonzero(roles == Role.PROSE).tolist()):
         return
     own = {heading for stack in placed.headings for heading in stack}
     wording = [[[text[heading] for heading in stack] for stack in table.headings] for table in (placed, earlier)]
@@ -115,7 +117,7 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
     repeats = wording[0] == wording[1] and prose < 2 and (not titles or any("continu" in title for title in titles))
     if placed.page != earlier.page and (repeats or not own):
         placed.number, placed.first_row = earlier.number, earlier.first_row + len(earlier.frame.entries)
-    if own <= placed.shared and (not own or len(matches) > 1):
+    if own <= placed.shared and (len(matches) > 1 or not (own or titles)):
         replaced = earlier.shared if own else set()
         for stack, match in zip(placed.headings, matches, strict=True):
             if match != NONE:

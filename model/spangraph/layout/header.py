@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from spangraph.layout.figures import names_period
+from spangraph.layout.figures import names_period, names_scale
 from spangraph.layout.grid import Column
 from spangraph.layout.headings import is_aside
 from spangraph.layout.pieces import WORDS, Line, Piece, step
@@ -87,7 +87,7 @@ def find_header(lines: list[Line], body: int, ceiling: int, zones: Zones) -> tup
             break
         elif names_period(text) or not zones.is_title(lines, start - 1):
             top = _top_of_header(lines, start - 1, ceiling, zones)
-            if start < body and len(lines[start]) == 1 and is_aside(lines[start][0].text):
+            while start < body and _ends_corner(lines[start - 1][0], lines[start], zones):
                 start += 1
             return top, start
         start -= 1
@@ -95,6 +95,15 @@ def find_header(lines: list[Line], body: int, ceiling: int, zones: Zones) -> tup
     while start > max(ceiling, body - 3) and _leads_rows(lines, start - 1, zones):
         start -= 1
     return start, start
+
+
+def _ends_corner(above: Piece, line: Line, zones: Zones) -> bool:
+    """Whether a line just under the headings is a remark on the scale or the corner's last line, and no section."""
+    text = line[0].text
+    if len(line) > 1 or text.endswith(":"):
+        return False
+    wraps = zones.is_label(above) and step(above, line[0]) < 1.4 and _wraps_corner(above, line[0], zones)
+    return wraps or is_aside(text) or names_scale(text[:24])
 
 
 def _wraps_cell(line: Line, row: Line, zones: Zones) -> bool:

@@ -23,8 +23,10 @@ _DIGITS = re.compile(r"\d+")
 @dataclass(slots=True)
 class _Title:
     span: int
+    text: str  # in lower case
     rank: tuple[float, ...]
     chapter: bool
+    names: set[str]  # its text, and that of the title of its rank just before it
 
 
 def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
@@ -70,6 +72,9 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
         for part in sorted([*page.blocks, *page.frames], key=lambda part: part.first):
             first = start + part.first
             if not isinstance(part, Block):
+                # A table that lists this title and the one before it is not under either.
+                if stack and len(stack[-1].names) > 1 and stack[-1].names <= {e.text.lower() for e in part.entries}:
+                    stack.pop()
                 note(first, caption)
                 adjacent = introduces = fresh = False
             elif part.first in margin:
@@ -82,13 +87,16 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
                 subtitle, fresh = first, True
             elif part.role == Role.TITLE:
                 # Of two titles in a row the first heads the second, unless it is the less prominent.
+                names = {part.text.lower()}
                 while stack and _closes(part, stack[-1], adjacent):
-                    stack.pop()
+                    closed = stack.pop()
+                    if closed.rank == part.rank:
+                        names.add(closed.text)
                 if adjacent and stack and stack[-1].rank == part.rank:
                     stack[-1].rank += (1,)
                 subtitle = subtitle if fresh else NONE
                 note(first)
-                stack.append(_Title(first, part.rank, part.chapter))
+                stack.append(_Title(first, part.text.lower(), part.rank, part.chapter, names))
                 caption, adjacent = caption if introduces else NONE, True
             else:
                 note(first)
@@ -105,6 +113,4 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
 def _closes(title: Block, earlier: _Title, adjacent: bool) -> bool:
     if earlier.chapter != title.chapter:
         return title.chapter or title.rank[0] > earlier.rank[0]
-    return title.rank > earlier.rank or (
-        title.rank == earlier.rank[: len(title.rank)] and not adjacent and title.rank == earlier.rank
-    )
+    return title.rank > earlier.rank or (title.rank == earlier.rank and not adjacent)

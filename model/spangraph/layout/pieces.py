@@ -55,12 +55,14 @@ class Piece:
 
     def __init__(self, source: int, text: str, box: list[float], size: float, bold: bool) -> None:
         self.source = source  # its number in the `PageSpans`
-        self.text = text = text if text.isascii() else _RAISED.sub("", text) or text  # without its footnote mark
+        if text[-1] in "⁾⁰¹²³⁴⁵⁶⁷⁸⁹":
+            text = _RAISED.sub("", text) or text
+        self.text = text  # without its footnote mark
         self.x0, self.top, self.x1, self.bottom = box
         self.y = (self.top + self.bottom) / 2
         self.size = size or 1.0
         self.bold = bold
-        self.sort = _sort_of(text) if len(text) < 32 else WORDS
+        self.sort = WORDS if len(text) > 31 or (len(text) > 3 and text[:4].isalpha()) else _sort_of(text)
         self.index = self.block = NONE  # numbers in reading order
         self.role = Role.PROSE
         self.table = self.row = self.column = NONE

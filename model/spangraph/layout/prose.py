@@ -12,6 +12,7 @@ from spangraph.layout.wording import ends_sentence, is_continuation, is_enumerat
 _CHAPTER = re.compile(r"(?:(?:note|nota|item) ?\w{1,3}\b|\(?\d{1,2}[.):]? ?[-–—]? ?[^\W\d])", re.I)
 _PERIOD_LINE = re.compile(r"(?:for the|as (?:of|at)|at|(?:\w+ ){0,4}(?:months?|weeks|years?|quarters?) end)", re.I)
 _INTRODUCES = re.compile(r"\b(?:follow(?:s|ing)|tables?|below)\b", re.I)
+_COMPANY = re.compile(r"\b(?:inc|corp|corporation|company|plc|ltd|limited|s\.a|subsidiar(?:ies|y companies))\.?$", re.I)
 _LONGEST_TITLE = 130  # characters on a line
 
 
@@ -42,6 +43,8 @@ def read_prose(lines: list[Line], left: float, right: float, size: float) -> lis
     blocks: list[Block] = []
     for group in groups:
         block = _describe(group, left, right, size)
+        if block.role == Role.TITLE and blocks and blocks[-1].role == Role.TITLE and _COMPANY.search(block.text):
+            block.subtitle = not block.chapter and not _COMPANY.search(blocks[-1].text)  # whose statement it is
         if block.subtitle and blocks and blocks[-1].subtitle:
             for piece in group:
                 piece.block, piece.role = blocks[-1].first, block.role

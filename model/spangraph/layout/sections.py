@@ -8,6 +8,7 @@ from spangraph.layout.document import NONE
 from spangraph.layout.figures import names_period
 from spangraph.layout.wording import is_total
 
+_EMPTY_ROW = re.compile(r"(?:commitments and contingen|contingencies and commit)", re.I)  # a row that never has figures
 _WORD = re.compile(r"\w{4,}")
 
 
@@ -54,8 +55,11 @@ def nest(entries: list[Entry], stack: list[Open]) -> list[tuple[int, int, int]]:
         if not entry.filled:
             if indent > deepest + 2 * entry.size:  # centred, as "ASSETS" often is
                 indent = margin - 2 * entry.size
-            leads = bool(later) and not later[0].filled and later[0].indent < indent + slack
-            rank = (names_period(entry.text), entry.bold, entry.text.isupper(), leads)
+            rank = _style(entry)
+            leads = (
+                bool(later) and not later[0].filled and later[0].indent < indent + slack and _style(later[0]) == rank
+            )
+            rank += (leads,)  # of two alike in a row, the first holds the second
             _close_for_section(stack, indent, slack, rank)
         elif stack:
             _close_for_row(stack, entry, slack, total, repeats[entry.text] > 1)
@@ -68,9 +72,13 @@ def nest(entries: list[Entry], stack: list[Open]) -> list[tuple[int, int, int]]:
                     if not stack[depth].indents:  # else the end of its indented rows will
                         del stack[depth:]
                     break
-        elif not entry.filled or (later and later[0].indent > indent + slack and _heads(later, indent + slack)):
+        elif _heads(later, indent + slack) if entry.filled else not _EMPTY_ROW.match(entry.text):
             stack.append(Open(entry, indent, rank))
     return sections
+
+
+def _style(entry: Entry) -> tuple[bool, ...]:
+    return names_period(entry.text), entry.bold, entry.text.isupper()
 
 
 def _targets(stack: list[Open]) -> tuple[int, int, int]:
@@ -104,6 +112,8 @@ def _close_for_row(stack: list[Open], row: Entry, slack: float, total: bool, rep
 
 def _heads(later: list[Entry], indent: float) -> bool:
     """Whether a row with figures heads the rows below it. One indented row alone is more often a subtotal."""
+    if not later or later[0].indent <= indent:
+        return False
     inner = [entry for entry in later if entry.indent > indent and not is_total(entry.text)]
     return len(inner) == 2 or (bool(inner) and "%" in later[0].text)
 
