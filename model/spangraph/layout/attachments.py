@@ -16,7 +16,7 @@ _CLOSING = {")", "%", ")%", "%)", "％", "‰", "¢"}
 _ends_sign = character_set("$€£¥￥₹₩₪₽₺₱฿(△▲▽▼↑↓)%％‰¢")
 _is_bullet = character_set("•●○◦▪■□◆◇♦‣∙·➢►▸❖")
 _ENUMERATOR = re.compile(r"\(?(?:\d{1,2}|[a-zA-Z]|[ivx]{1,4})[.)]|[-–—*†‡§o]|\*{2,3}|[^\w\s]")
-_MARK = re.compile(r"(?:[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[*†‡§#]+)[)\]/]?,?){1,5}")
+_MARK = re.compile(r"(?!.*\d{3})(?:[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]{2,4}|[*†‡§#]+)[)\]/]?,?){1,5}")
 _ORDINAL = re.compile(r"[a-zA-Z]{2,}")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _RAISED = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
@@ -79,14 +79,14 @@ def attach_marks(lines: Lines, figure: Bools, cut: Bools) -> Bools:
     """
     after_amount = np.zeros(len(lines), bool)
     size, base = lines.size, lines.box[:, 3] - 0.2 * lines.size
-    inner = lines.gap < np.inf
+    inner = (lines.gap < np.inf) & (lines.gap > -0.5)
     rise = (previous(base) - base) / previous(size)
-    small = size < 0.92 * previous(size)
+    small = (size < 0.92 * previous(size)) & (size > 0.35 * previous(size))
     trails = inner & (rise > 0.12) & (small | ((lines.gap < 0.15) & (rise > 0.2) & (size < 1.02 * previous(size))))
     leads = np.append((inner & (-rise > 0.15) & (previous(size) < 0.92 * size))[1:], False)
     for start in np.flatnonzero((trails | leads) & (lines.length <= 16)).tolist():
         word, stop = lines.text[start], start + 1
-        if not _MARK.fullmatch(word) or _ORDINAL.fullmatch(word) or (word.isdigit() and len(word) > 2):
+        if not _MARK.fullmatch(word) or _ORDINAL.fullmatch(word):
             continue
         follows = bool(trails[start]) and lines.gap[start] < (2.5 if word[0] in "([" else 0.6)
         while follows and stop < len(lines) and lines.gap[stop] < 0.8 and abs(base[stop] - base[start]) < 0.1:

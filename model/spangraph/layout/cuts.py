@@ -6,22 +6,25 @@ gap between columns runs on through them, and a gap between words does not. Widt
 """
 
 import re
+from dataclasses import dataclass
 
 import numpy as np
 
 from spangraph.columns import Array, Bools, Floats, Ints
-from spangraph.layout.lines import Lines
+from spangraph.layout.lines import OVERLAPPING, Lines
 from spangraph.reading.scripts import character_set
 from spangraph.reading.words import Before, middle_value
 
 TOUCHING = 0.1
+_NARROWEST_GUTTER = 0.45  # between columns of prose
 _WIDE = 0.9  # parts columns unless the line is justified
 _WIDEST_SPACE = 3.0  # in the loosest justified line
 _REACH = 6  # lines above and below that may bear witness
 _NEVER = 2 * _REACH + 1  # more witnesses than there can be
 _DOUBTS_AT_A_TIME = 64  # keeps the work linear on a huge page
 
-_is_dash = character_set("-‐‑‒–—―−－")
+_DASHES = "-‐‑‒–—―−－"
+_is_dash = character_set(_DASHES)
 _is_sign = character_set("$€£¥₹₩%()△▲▽▼↑↓")
 _is_punctuation = character_set(",;:")
 _ends_clause = character_set('.:;?!,”"')
@@ -35,69 +38,79 @@ def figure_like(lines: Lines) -> Bools:
     return (lines.digit | lone_sign) & ~lines.letter
 
 
+@dataclass(frozen=True, slots=True)
+class _Verdicts:
+    """What a line says of its own gaps. Every column is [words], for the gap before each."""
+
+    needed: Ints  # how many other lines must share the gap for it to be cut
+    in_line: Bools  # their next words must also start where this one does
+    is_open: Bools  # a gap between columns may pass through it
+    may_witness: Bools
+
+
 def find_cuts(lines: Lines, figure: Bools) -> Bools:
     """[words] whether a span starts at each word."""
-    needed, in_line, may_witness = _witnesses_needed(lines, figure)
-    cut: Bools = needed == 0
-    doubts = np.flatnonzero(~cut & (needed < _NEVER))
+    verdicts = _judge(lines, figure)
+    cut: Bools = verdicts.needed == 0
+    doubts = (~cut & (verdicts.needed < _NEVER)).nonzero()[0]
     for start in range(0, len(doubts), _DOUBTS_AT_A_TIME):
         some = doubts[start : start + _DOUBTS_AT_A_TIME]
-        cut[some] = _witnesses(lines, some, in_line[some], needed < _NEVER, may_witness) >= needed[some]
+        cut[some] = _witnesses(lines, some, verdicts) >= verdicts.needed[some]
     return cut
 
 
-def _witnesses_needed(lines: Lines, figure: Bools) -> tuple[Ints, Bools, Bools]:
-    """For the gap before each word: how many lines must share it for a cut, whether their next words must also line
-    up with this one, and whether it may itself bear witness."""
-    gap = np.minimum(lines.gap, 99)
-    between_words = _both(lines.letter)
-    between_figures = _both(figure) & ~_is_punctuation(previous(lines.last)) & ~_is_punctuation(lines.last)
+def _judge(lines: Lines, figure: Bools) -> _Verdicts:
+    gap, between_words, two_figures = np.minimum(lines.gap, 99), _both(lines.letter), _both(figure)
+    between_figures = two_figures & _both(~_is_punctuation(lines.last))  # not "June 30, 2024"
     drawn, word_gaps = lines.before == Before.SPACE, between_words & (gap < 1.2) & (gap > TOUCHING) & lines.follows
     # TeX draws no spaces, and pdfium loses those of a browser that draws each glyph by itself.
     undrawn = np.count_nonzero(word_gaps & ~drawn) * 4 > np.count_nonzero(word_gaps)
     space = _ordinary_space(lines, gap[word_gaps & (drawn | undrawn)])
+    typed = lines.follows & (drawn | undrawn | (gap < np.minimum(space, 0.35) + 0.07))  # may be the space bar's work
     narrow, wide = gap <= 1.45 * space, gap > np.maximum(_WIDE, 1.8 * space)
-    typed = lines.follows & (drawn | undrawn | (gap < space + 0.07))  # it may be a press of the space bar
-    even = _as_wide_as_a_neighbour(gap) & lines.follows & ~between_figures
+    roomy = (gap > _NARROWEST_GUTTER) & (~typed | (gap > 1.15 * space))
+
+    even, steady = _evenness(np.where(two_figures & ~drawn, 99, gap))
+    even &= lines.follows & ~between_figures
     lower = lines.lower | previous(lines.lower)
-    sentence = typed & _ends_clause(previous(lines.last)) & lines.letter & (gap < 1.3) & previous(lines.letter)
-    justified = even & (gap < _WIDEST_SPACE) & (lower | previous(lower) | _next(lower)) & (typed | ~wide)
+    justified = even & (lower | previous(lower) | _next(lower)) & (typed | ~wide)
+    after_sentence = typed & between_words & _ends_clause(previous(lines.last)) & (gap < 1.3)
+    parted = _unrelated(lines, gap) | (lines.before == Before.FENCE) | (lines.gap == np.inf)
 
     needed = np.full(len(gap), _NEVER, np.int8)
-    for condition, count in (  # later rows overrule earlier ones
+    for condition, count in (  # a later row overrules an earlier one
         (~narrow | ~typed, 2),
         (~lines.follows | (~narrow & ~typed), 1),
         (wide, 0),
-        (wide & typed & ~_both(figure) & (gap < np.where(figure, 1.3, _WIDEST_SPACE)), 1),
-        (justified | (sentence & ~narrow), 3),
-        (even & (narrow | (typed & ~wide & (gap < 0.7))), _NEVER),
-        (justified & lines.lower & (gap < 1.3) & (np.abs(_next(gap) - previous(gap)) < 0.03), _NEVER),
+        (wide & typed & ~two_figures & (gap < np.where(figure, 1.3, _WIDEST_SPACE)), 1),
+        (justified | (after_sentence & ~narrow) | (even & typed & (gap < 0.7)), 3),
+        (even & (~roomy | (steady & typed & (gap < np.where(lines.lower, 1.3, 0.7)))), _NEVER),
         (between_figures, 2),
         (between_figures & (~narrow | ~typed), 0),
         (gap < TOUCHING, _NEVER),
-        (_unrelated(lines, gap) | (lines.before == Before.FENCE) | (lines.gap == np.inf), 0),
+        (parted, 0),
     ):
         needed[condition] = count
 
-    may_witness = ((needed < 3) & (~narrow | between_figures | ~lines.follows)) | (wide & ~justified)
-    for i in np.flatnonzero(between_figures & ~wide & (gap >= TOUCHING) & (lines.before != Before.FENCE)).tolist():
+    may_witness = (needed < _NEVER) & (roomy | between_figures | ~lines.follows) & ~(justified & steady)
+    for i in (between_figures & ~wide & ~parted & (gap >= TOUCHING)).nonzero()[0].tolist():
         pair = f"{lines.text[i - 1]} {lines.text[i]}"
-        in_prose = lines.letter[i + 1 : i + 2].any() and gap[i + 1] < 1.3 * gap[i]
-        if in_prose or _FRACTION.fullmatch(pair) or (_is_dash(lines.first[i : i + 1])[0] and _is_range(lines, i)):
+        in_prose = i + 1 < len(gap) and lines.letter[i + 1] and gap[i + 1] < 1.3 * gap[i]
+        if in_prose or _FRACTION.fullmatch(pair) or _is_range(lines, i) or _is_range(lines, i - 1):
             needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
         elif narrow[i] and _THOUSANDS.fullmatch(pair):
             needed[i], may_witness[i] = 2, False
-        elif i > 1 and _is_dash(lines.first[i - 1 : i])[0] and _is_range(lines, i - 1):
-            needed[i], may_witness[i] = _NEVER, False
-    return needed, (needed == 3) | (lines.lower & ~wide), may_witness
+    return _Verdicts(needed, (needed == 3) | (lines.lower & ~wide), (needed < _NEVER) | roomy, may_witness)
 
 
 def _is_range(lines: Lines, dash: int) -> bool:
-    """Whether a lone dash has the same space on both sides, and no more figures follow as closely: "5 - 10"."""
-    before, after, next_one = (*lines.gap[dash : dash + 3].tolist(), np.inf, np.inf)[:3]
-    if lines.length[dash] > 1 or dash == 0 or abs(before - after) > 0.1 or after > _WIDE or not lines.digit[dash - 1]:
+    """Whether a word is a lone dash with the same space on both sides, and no figure follows as closely: "5 - 10"."""
+    if lines.text[dash] not in _DASHES or dash == 0 or not lines.digit[dash - 1]:
         return False
-    return bool(next_one > 1.5 * after or lines.letter[dash + 2] or not lines.digit[dash + 2])
+    before, after, next_one = (*lines.gap[dash : dash + 3].tolist(), np.inf, np.inf)[:3]
+    if max(before, after) > _WIDE or abs(before - after) > 0.1:
+        return False
+    return bool(next_one > 1.5 * after + TOUCHING or lines.letter[dash + 2] or not lines.digit[dash + 2])
 
 
 def _ordinary_space(lines: Lines, spaces: Floats) -> Floats:
@@ -109,16 +122,18 @@ def _ordinary_space(lines: Lines, spaces: Floats) -> Floats:
     return np.where(lines.monospaced, pitch, np.where(previous(lines.monospaced), previous(pitch), min(usual, 0.35)))
 
 
-def _as_wide_as_a_neighbour(gap: Floats) -> Bools:
-    """Justifying a line widens all its spaces alike. A glyph that overhangs narrows one, so look two words along."""
-    even, inside = np.zeros(len(gap), bool), gap < _WIDEST_SPACE
-    alike = (np.abs(gap[1:] - gap[:-1]) < 0.03 + 0.04 * gap[1:]) & inside[1:]
-    even[1:] |= alike
-    even[:-1] |= alike
-    alike = (np.abs(gap[2:] - gap[:-2]) < 0.03) & inside[2:] & (gap[1:-1] < gap[2:] + 0.03)
-    even[2:] |= alike
-    even[:-2] |= alike
-    return even
+def _evenness(gap: Floats) -> tuple[Bools, Bools]:
+    """Which gaps are as wide as one nearby, and which as wide as all their neighbours, as in a justified line."""
+    inside = gap < _WIDEST_SPACE
+    as_last, as_next = np.zeros((2, len(gap)), bool)
+    as_last[1:] = as_next[:-1] = (np.abs(gap[1:] - gap[:-1]) < 0.03 + 0.02 * gap[1:]) & inside[1:] & inside[:-1]
+    even = as_last | as_next
+    steady = even & (as_last | ~previous(inside)) & (as_next | ~_next(inside))
+    # A glyph that overhangs narrows one space, so look past it.
+    beyond = (np.abs(gap[2:] - gap[:-2]) < 0.03) & inside[2:] & (gap[1:-1] < gap[2:] + 0.03)
+    even[2:] |= beyond
+    even[:-2] |= beyond
+    return even & inside, steady
 
 
 def _unrelated(lines: Lines, gap: Floats) -> Bools:
@@ -127,15 +142,15 @@ def _unrelated(lines: Lines, gap: Floats) -> Bools:
     base = lines.box[:, 3]
     step = (np.abs(base - previous(base)) > 0.25 * size) & (np.abs(size - other) < 0.1 * size) & (gap > 0.15)
     apart = (np.maximum(size, other) > 2.2 * np.minimum(size, other)) & ~lines.follows
-    unrelated: Bools = (gap < -0.6) | apart | (step & ~lines.follows)
+    unrelated: Bools = (gap < OVERLAPPING) | apart | (step & ~lines.follows)
     return unrelated
 
 
-def _witnesses(lines: Lines, doubts: Ints, in_line: Bools, open_gap: Bools, may_witness: Bools) -> Ints:
+def _witnesses(lines: Lines, doubts: Ints, verdicts: _Verdicts) -> Ints:
     """How many nearby lines share each doubtful gap, counted up and down to the first line with text across it."""
     low, high = np.searchsorted(lines.line, [lines.line[doubts[0]] - _REACH, lines.line[doubts[-1]] + _REACH + 1])
     x0, x1, starts_line = lines.box[:, 0], lines.box[:, 2], lines.gap == np.inf
-    gaps = low + np.flatnonzero(open_gap[low:high])
+    gaps = low + np.flatnonzero(verdicts.is_open[low:high])
     last = np.append(gaps[starts_line[gaps]][1:], high) - 1  # each line's last word, after which it is open too
     left = np.concatenate([np.where(starts_line[gaps], -np.inf, x1[gaps - 1]), x1[last]])
     right = np.concatenate([x0[gaps], np.full(len(last), np.inf)])
@@ -149,11 +164,10 @@ def _witnesses(lines: Lines, doubts: Ints, in_line: Bools, open_gap: Bools, may_
     )
 
     aligned = np.abs(right[gap] - own_right[doubt, 0]) < 0.1 * size[doubt, 0]
-    inner = np.isfinite(left[gap]) & np.isfinite(right[gap]) & may_witness[gaps[gap]]
+    inner = np.isfinite(left[gap]) & np.isfinite(right[gap]) & ~verdicts.in_line[doubts[doubt]]
+    witness = (aligned | inner) & verdicts.may_witness[gaps[gap]]
     state = np.zeros((len(doubts), _NEVER), np.int8)  # 0: text runs across, 1: open, 2: a witness
-    np.maximum.at(
-        state, (doubt, away[doubt, gap] + _REACH), 1 + ((aligned & may_witness[gaps[gap]]) | (inner & ~in_line[doubt]))
-    )
+    np.maximum.at(state, (doubt, away[doubt, gap] + _REACH), np.int8(1) + witness)
     count: Ints = np.zeros(len(doubts), np.intp)
     for side in (state[:, _REACH + 1 :], state[:, _REACH - 1 :: -1]):
         count += (np.logical_and.accumulate(side > 0, axis=1) & (side == 2)).sum(axis=1)

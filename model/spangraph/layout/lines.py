@@ -8,6 +8,8 @@ from spangraph.columns import Bools, Floats, Ints
 from spangraph.reading.scripts import DIGIT, LETTER, LOWER, RIGHT_TO_LEFT, classes, codes_of
 from spangraph.reading.words import PageWords, middle_value
 
+OVERLAPPING = -0.6  # ems; kerning and overhanging glyphs make less of an overlap
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lines:
@@ -38,12 +40,15 @@ class Lines:
 def into_lines(words: PageWords) -> Lines:
     """The page has at least one word."""
     size = words.size
-    string, left, line = _strings(words, size)
-    order = np.argsort(line[string] * 1e6 + left[string], kind="stable")
-    text, box, size, line = [words.text[i] for i in order.tolist()], words.box[order], size[order], line[string][order]
-
-    gap, follows = np.full(len(order), np.inf, np.float32), np.zeros(len(order), bool)
-    np.divide(box[1:, 0] - box[:-1, 2], np.maximum(size[1:], size[:-1]), out=gap[1:], where=line[1:] == line[:-1])
+    line, left = _lines_of_strings(words, size)
+    order = np.argsort(line * 1e6 + words.box[:, 0], kind="stable")
+    gap = _gaps(words.box[order], size[order], line[order])
+    if (overlap := gap < OVERLAPPING).any():  # two texts that are printed over each other must not interleave
+        tangled = np.isin(line, line[order][overlap])
+        order = np.argsort(line * 1e6 + np.where(tangled, left, words.box[:, 0]), kind="stable")
+        gap = _gaps(words.box[order], size[order], line[order])
+    text, box, size, line = [words.text[i] for i in order.tolist()], words.box[order], size[order], line[order]
+    follows = np.zeros(len(order), bool)
     follows[1:] = order[1:] - order[:-1] == 1
 
     codes = codes_of(" ".join(text) + " ")
@@ -72,11 +77,17 @@ def into_lines(words: PageWords) -> Lines:
     )
 
 
-def _strings(words: PageWords, size: Floats) -> tuple[Ints, Floats, Ints]:
-    """Each word's string, and each string's left edge and line.
+def _gaps(box: Floats, size: Floats, line: Ints) -> Floats:
+    gap = np.full(len(box), np.inf, np.float32)
+    np.divide(box[1:, 0] - box[:-1, 2], np.maximum(size[1:], size[:-1]), out=gap[1:], where=line[1:] == line[:-1])
+    return gap
 
-    A string is words drawn one after another and close together. It stays in one piece on one line, so a footnote
-    mark stays with its word, and two texts that are printed over each other do not interleave.
+
+def _lines_of_strings(words: PageWords, size: Floats) -> tuple[Ints, Floats]:
+    """Each word's line, and the left edge of its string.
+
+    A string is words drawn one after another and close together. It stays on one line, so that a footnote mark
+    stays with its word.
     """
     x0, top, x1, bottom = words.box.T
     middle, em = (top + bottom) / 2, np.maximum(size[1:], size[:-1])
@@ -87,20 +98,22 @@ def _strings(words: PageWords, size: Floats) -> tuple[Ints, Floats, Ints]:
     starts[1:] |= words.frame[1:] != words.frame[:-1]
     first = np.flatnonzero(starts)
     weight = np.maximum(x1 - x0, 0.1).astype(float)
-    height = np.add.reduceat(middle * weight, first) / np.add.reduceat(weight, first)
+    width = np.add.reduceat(weight, first)
+    height = np.add.reduceat(middle * weight, first) / width + 1e6 * words.frame[first].astype(float)
     reach = 0.46 * np.minimum(np.maximum.reduceat(size, first), 1.5 * middle_value(size))
-    return np.cumsum(starts) - 1, x0[first], _line_numbers(height + 1e6 * words.frame[first].astype(float), reach)
+    string = np.cumsum(starts) - 1
+    return _line_numbers(height, width, reach)[string], x0[first][string]
 
 
-def _line_numbers(height: Floats, reach: Floats) -> Ints:
-    """A string joins the line whose mean height is within reach, so that staggered columns do not chain together."""
+def _line_numbers(height: Floats, width: Floats, reach: Floats) -> Ints:
+    """A string joins the line whose main string is within reach, so that staggered columns do not chain together."""
     order = np.argsort(height)
-    numbers, number, total, count, allowed = [], -1, -np.inf, 1, 0.0
-    for y, own in zip(height[order].tolist(), reach[order].tolist(), strict=True):
-        if y - total / count > (own if own > allowed else allowed):
-            number, total, count, allowed = number + 1, y, 1, own
-        else:
-            total, count = total + y, count + 1
+    numbers, number, level, widest, allowed = [], -1, -np.inf, 0.0, 0.0
+    for y, wide, own in zip(height[order].tolist(), width[order].tolist(), reach[order].tolist(), strict=True):
+        if y - level > own and y - level > allowed:
+            number, level, widest, allowed = number + 1, y, wide, own
+        elif wide > 3 * widest:
+            level, widest, allowed = y, wide, own
         numbers.append(number)
     line = np.empty(len(order), np.int32)
     line[order] = numbers

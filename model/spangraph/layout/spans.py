@@ -1,5 +1,6 @@
 """A page's words to its spans: lines, cut at the gaps between columns."""
 
+import re
 from bisect import bisect_right
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -135,6 +136,8 @@ def _reading_order(lines: Lines, first: Ints, stop: Ints) -> Ints:
         if lines.right_to_left[start:end].any():
             latin = (lines.letter & ~lines.right_to_left)[start:end].tolist()
             runs = [[*run] for _, run in groupby(range(start, end), lambda i: latin[i - start] or -i - 1)]  # noqa: B023
+            for i in range(start, end):  # the stop that ends a sentence is on the left of its last word
+                lines.text[i] = re.sub(r"^([.,:;])(\w.*)", r"\2\1", lines.text[i])
             order[start:end] = [i for run in reversed(runs) for i in run]
     return order
 

@@ -6,11 +6,12 @@ import logging
 from typing import TYPE_CHECKING
 
 import numpy as np
+import pypdfium2.raw as raw
 
 from spangraph.columns import Ints
 from spangraph.reading import pdfium
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import ODD, PRIVATE, UNKNOWN, classes
+from spangraph.reading.scripts import ODD, PRIVATE, UNKNOWN, classes, is_symbol
 
 if TYPE_CHECKING:
     from pdfplumber.pdf import PDF
@@ -26,6 +27,7 @@ def without_private_codes(codes: Ints) -> Ints:
     if not (private[2:] & private[1:-1] & private[:-2] & (codes[2:] != codes[1:-1]) & (codes[2:] != codes[:-2])).any():
         return codes
     # A TrueType font that calls itself symbolic has the ASCII characters at U+F020 and after.
+    private &= ~is_symbol(codes)
     return np.where(private, np.where((codes >= 0xF020) & (codes < 0xF07F), codes - 0xF000, UNKNOWN), codes)
 
 
@@ -51,10 +53,19 @@ class Decoder:
                 text = next((found[place] for place in places if place in found), "")
                 text = _LIGATURES.get(text, text)
                 self._known[key] = ord(text) if len(text) == 1 and not "\ud800" <= text <= "\udfff" else UNKNOWN
+            for font, index in {font: index for (font, _), index in zip(keys, at, strict=True)}.items():
+                self._correct(font, _character_map(chars, index))
         codes = codes.copy()
         codes[at] = [self._known[key] for key in keys]
         codes[unmapped & (classes(codes) & ODD > 0)] = UNKNOWN
         return codes
+
+    def _correct(self, font: bytes, by_glyph: dict[int, int]) -> None:
+        """pdfminer misreads parts of some character maps, giving "ê" for "é". That it mostly agrees with the font's
+        map shows that pdfium's codes are glyph numbers, and then the map is the better source."""
+        own = {code: by_glyph[code] for name, code in self._known if name == font and code in by_glyph}
+        if 2 * sum(self._known[font, code] == character for code, character in own.items()) > len(own):
+            self._known |= {(font, code): character for code, character in own.items()}
 
     def _characters(self, number: int) -> dict[tuple[float, float], str]:
         """Each character's text by its origin in half points."""
@@ -74,3 +85,18 @@ class Decoder:
             log.warning("pdfplumber could not read page %d", number, exc_info=True)
             return {}
         return found
+
+
+def _character_map(chars: Handle, index: int) -> dict[int, int]:
+    """The code point of each glyph number in a character's embedded font, if it has such a map."""
+    from fontTools.ttLib import TTFont
+
+    font, size = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(chars, index)), ctypes.c_size_t()
+    raw.FPDFFont_GetFontData(font, None, 0, size)
+    file = (ctypes.c_uint8 * size.value)()
+    raw.FPDFFont_GetFontData(font, file, len(file), size)
+    try:
+        tables = TTFont(io.BytesIO(bytes(file)))
+        return {tables.getGlyphID(name): code for code, name in sorted(tables.getBestCmap().items(), reverse=True)}
+    except Exception:  # another kind of font, or a subset without the tables
+        return {}

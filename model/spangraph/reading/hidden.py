@@ -13,10 +13,11 @@ from spangraph.reading.frames import moved
 from spangraph.reading.glyphs import BOLD, Doubts, Glyphs
 from spangraph.reading.pdfium import Handle
 from spangraph.reading.scripts import DIGIT, LEADER, text_of
-from spangraph.reading.words import Before
+from spangraph.reading.words import Before, middle_value
 
 # Three dots or one ellipsis may stand for a missing figure, and up to three hyphens for nil.
 _LEADER = re.compile(r"[.·․‥…．・]{4,}|……+|_{3,}|[-=─━═]{5,}")
+_DECIMALS = re.compile(r"\d(?!\d{0,2},\d{3})")
 _LONGEST_CLIP = 64  # segments; a longer path is a picture's outline, and hides no text
 
 
@@ -46,7 +47,8 @@ def clipped_away(chars: Handle, glyphs: Glyphs, doubts: Doubts) -> Bools:
     numeric = (glyphs.kind & DIGIT > 0) | np.isin(glyphs.code, [ord(sign) for sign in ".,()-−%"])
     starts = (glyphs.before != Before.NOTHING) | (glyphs.gaps() > 0.15) | ~numeric | ~np.roll(numeric, 1)
     number = np.cumsum(starts)
-    return hidden & (np.bincount(number, ~hidden)[number] == 0)
+    hidden &= np.bincount(number, ~hidden)[number] == 0
+    return hidden
 
 
 def _window(chars: Handle, index: int, known: dict[tuple[int, ...], Floats]) -> Floats:
@@ -70,10 +72,10 @@ def _window(chars: Handle, index: int, known: dict[tuple[int, ...], Floats]) -> 
 
 def watermarks(glyphs: Glyphs) -> Bools:
     """Slanting text that is larger than the page's own."""
-    slanting = glyphs.frame % 90 != 0
+    slanting: Bools = glyphs.frame % 90 != 0
     if slanting.all() or not slanting.any():
         return np.zeros(len(glyphs), bool)
-    return slanting & (glyphs.size > 1.5 * np.median(glyphs.size[~slanting]))
+    return slanting & (glyphs.size > 1.5 * middle_value(glyphs.size[~slanting]))
 
 
 def without_overprint(glyphs: Glyphs) -> Glyphs:
@@ -103,7 +105,7 @@ def without_leaders(glyphs: Glyphs, gaps: Floats) -> Glyphs:
     leader = np.zeros(len(glyphs) + 1, bool)
     for found in _LEADER.finditer(text):
         start, stop = found.span()
-        if text[stop - 1] == "." and text[stop : stop + 1].isdigit() and gaps[stop] < 0.1 < gaps[stop - 1] - 0.15:
+        if text[stop - 1] == "." and _DECIMALS.match(text, stop) and gaps[stop] < 0.1 < gaps[stop - 1] - 0.1:
             stop -= 1  # the point of ".5"
         bounds = [start, *(np.flatnonzero(gaps[start + 1 : stop] > 0.8) + start + 1).tolist(), stop]
         for first, last in pairwise(bounds):  # dots or dashes in neighbouring cells are no row

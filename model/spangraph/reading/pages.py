@@ -14,7 +14,7 @@ from spangraph.reading.fonts import Decoder, without_private_codes
 from spangraph.reading.frames import to_viewer
 from spangraph.reading.glyphs import Glyphs, Sheet, read_codes, read_glyphs
 from spangraph.reading.pdfium import LOCK, Handle, open_pdf, require_page
-from spangraph.reading.rules import fenced, has_tight_cells
+from spangraph.reading.rules import fenced, has_tight_cells, has_touching_cells
 from spangraph.reading.scripts import ACCENT, CJK, COMBINING, ODD, PRIVATE, RIGHT_TO_LEFT, UNKNOWN
 from spangraph.reading.words import Before, PageWords
 
@@ -56,7 +56,7 @@ def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> tuple[Pa
 
 def _load(pdf: pypdfium2.PdfDocument, number: int) -> tuple[pypdfium2.PdfPage, Sheet]:
     page = pdf[number - 1]
-    sheet = Sheet(number, *page.get_size(), to_viewer(page.get_bbox(), page.get_rotation()))
+    sheet = Sheet(number, page.get_width(), page.get_height(), to_viewer(page.get_bbox(), page.get_rotation()))
     if any(_annotation_kind(page, i) in _SHOWN_ANNOTATIONS for i in range(raw.FPDFPage_GetAnnotCount(page))):
         # What was typed into a form becomes text of the page, in this copy in memory only.
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
@@ -114,7 +114,7 @@ def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWor
         if not len(text):
             return None
         glyphs, gaps = text, text.gaps()
-    if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps):
+    if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps) or has_touching_cells(chars, glyphs, gaps):
         glyphs.before[fenced(page, chars, sheet, glyphs, gaps)] = Before.FENCE
     return spacing.to_words(glyphs, sheet, gaps, scripts)
 

@@ -13,7 +13,7 @@ import numpy as np
 import pypdfium2
 import pypdfium2.raw as raw
 
-from spangraph.columns import Array, Bools, Floats
+from spangraph.columns import Array, Bools, Floats, Ints
 from spangraph.errors import InputError, UnusablePdf
 
 # pdfium is not thread-safe, even across documents. Every call into it, closing included, holds this lock.
@@ -90,7 +90,7 @@ def _slots(offset: int) -> list[Any]:
 def _written(name: str, handle: Handle | None, items: Sequence[Any], dtype: str, width: int, *outputs: Any) -> Array:
     """What `name(handle, item, *outputs)`, or `name(item, *outputs)`, writes for each item, as [items, width]."""
     call, first = _bare(name, None), [] if handle is None else [repeat(ctypes.byref(handle.contents))]
-    written = np.frombuffer(_scratch, dtype).reshape(_SLOTS, -1)[:, :width]
+    written = np.frombuffer(memoryview(_scratch), dtype).reshape(_SLOTS, -1)[:, :width]
     values = np.empty((len(items), width), dtype)
     for start in range(0, len(items), _SLOTS):
         batch = items[start : start + _SLOTS]
@@ -117,6 +117,11 @@ def font_names(chars: Handle, indexes: Sequence[int]) -> list[bytes]:
     outputs = _slots(0), repeat(ctypes.c_ulong(_SLOT)), repeat(None)
     names: list[bytes] = _written("FPDFText_GetFontInfo", chars, indexes, f"S{_SLOT}", 1, *outputs)[:, 0].tolist()
     return names
+
+
+def text_objects(chars: Handle, indexes: Sequence[int]) -> Ints:
+    """A number for each character, the same for those that one operator draws."""
+    return np.array(each("FPDFText_GetTextObject", ctypes.c_size_t, chars, indexes), np.uint64)
 
 
 def bounds(items: Sequence[Address]) -> Floats:

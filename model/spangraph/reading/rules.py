@@ -38,6 +38,18 @@ def has_tight_cells(glyphs: Glyphs, gaps: Floats) -> bool:
     return bool((odd & (in_row_of_cells | digits)).any())
 
 
+def has_touching_cells(chars: Handle, glyphs: Glyphs, gaps: Floats) -> bool:
+    """Whether one string ends and another starts at a place where a word would not go on, as in "StockClosing"."""
+    left, right = glyphs.kind[1:-1], glyphs.kind[2:]
+    capital = (left & LOWER > 0) & (right & (LETTER | DIGIT) > 0) & (right & LOWER == 0)
+    digits = (left & right & DIGIT > 0) & (gaps[2:] > 0.04)
+    at = ((capital | digits) & (gaps[2:] <= 0.1)).nonzero()[0] + 2
+    if not len(at):
+        return False
+    earlier, previous, own = (pdfium.text_objects(chars, glyphs.index[at - back].tolist()) for back in (2, 1, 0))
+    return bool(((earlier == previous) & (previous != own)).any())
+
+
 def fenced(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs, gaps: Floats) -> Bools:
     """The glyphs that have a rule just before them."""
     found = np.zeros(len(glyphs), bool)
@@ -59,11 +71,8 @@ def fenced(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs, gaps: Floa
 
     # Text that overflows its cell runs across the rule, and is still one string.
     touching = np.flatnonzero(found & (gaps < 0.1))
-    own, previous = (
-        pdfium.each("FPDFText_GetTextObject", ctypes.c_void_p, chars, glyphs.index[at].tolist())
-        for at in (touching, touching - 1)
-    )
-    found[touching] = [one != other for one, other in zip(own, previous, strict=True)]
+    own, previous = (pdfium.text_objects(chars, glyphs.index[at].tolist()) for at in (touching, touching - 1))
+    found[touching] = own != previous
     return found
 
 

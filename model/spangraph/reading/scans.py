@@ -106,7 +106,8 @@ def _word_boxes(parts: Any, level: Floats, scale: float, size: float) -> Floats:
         ideographs = max(parts[i][0][-1:], parts[i + 1][0][:1]) >= "\u2e80"  # they come one by one
         between, half = (x1[i] + x0[i + 1]) / 2, 0 if ideographs else 0.125 * size
         x1[i], x0[i + 1] = between - half, between + half
-    return np.c_[x0, np.full(len(x0), middle - size / 2), np.maximum(x1, x0), np.full(len(x0), middle + size / 2)]
+    top = np.full(len(x0), middle - size / 2)
+    return np.column_stack([x0, top, np.maximum(x1, x0), top + size])
 
 
 def _recognise(pixels: Array) -> tuple[int, Any]:

@@ -78,6 +78,9 @@ def character_set(characters: str) -> Callable[[Ints], Bools]:
     return lambda codes: table.take(codes, mode="clip")
 
 
+is_symbol = character_set("".join(chr(code) for code in _SYMBOLS if code > 0xF07F))
+
+
 def respelled(text: str) -> str:
     """Text with its ligatures and the like spelled out. It gains and loses no space."""
     text = _TO_RESPELL.sub(lambda found: _RESPELLED[ord(found[0])], text)

@@ -39,6 +39,7 @@ def left_to_right(glyphs: Glyphs) -> Glyphs:
     order = np.lexsort((tie, glyphs.x0 + glyphs.x1, rows_of(glyphs.base, glyphs.size, glyphs.frame)))
     glyphs, step = glyphs[order], np.diff(order, prepend=order[0])
     glyphs.before = np.where(step == 1, glyphs.before, np.where(step == -1, np.roll(glyphs.before, 1), Before.GAP))
+    glyphs.before[glyphs.gaps() < 0.1] = Before.NOTHING  # it also moves spaces past brackets
     return glyphs
 
 
@@ -158,13 +159,14 @@ def _word_starts(glyphs: Glyphs, gaps: Floats, kinds: Ints) -> Bools:
     apart = (gaps > 0.06) & (gaps < 1.1) & (glyphs.before != Before.FENCE)
     three = apart[2:] & apart[1:-1] & apart[:-2] & (kinds[2:] & kinds[1:-1] & LETTER > 0)
     if three.any():
-        stretch = np.cumsum(gaps >= 1.1)
+        stretch = np.cumsum(gaps >= 1.6)
         for number in np.unique(stretch[2:][three]).tolist():
             first, last = np.searchsorted(stretch, [number, number + 1]).tolist()
             inner = slice(first + 1, last)
             if apart[inner].mean() > 0.6 and (kinds[first:last] & LETTER > 0).mean() > 0.5:
                 tracking = float(np.quantile(gaps[inner], 0.4))
                 starts[inner] = (gaps[inner] > tracking + 0.17) | (glyphs.before[inner] == Before.FENCE)
+                glyphs.x1[first : last - 1] += tracking * glyphs.size[first : last - 1]  # leaves ordinary spaces
                 if spaced[inner].mean() < 0.5:
                     starts[inner] |= spaced[inner]
     return starts

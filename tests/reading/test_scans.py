@@ -1,0 +1,57 @@
+import os
+
+import pytest
+
+from spangraph.errors import UnusablePdf
+from spangraph.layout import read_document
+from spangraph.reading import scans
+from tests.pdfs import Sketch, pages_of, text_at
+
+SIZE = 400, 200
+TABLE = """
+Statement of operations for the year
+Net sales             1,250      1,100
+Cost of sales          (700)      (650)
+"""
+ORIGINAL = Sketch(*SIZE).drawing(TABLE).pdf()
+
+needs_ocr = pytest.mark.skipif(not scans.has_ocr() and not os.environ.get("CI"), reason="needs the ocr extra")
+
+
+@pytest.fixture
+def without_ocr(monkeypatch):
+    monkeypatch.setattr(scans, "has_ocr", lambda: False)
+
+
+def test_without_ocr_a_scan_is_refused_with_the_remedy(without_ocr):
+    with pytest.raises(UnusablePdf, match="ocr") as raised:
+        read_document(Sketch(*SIZE).scan(ORIGINAL).pdf())
+    assert raised.value.code == "no_text"
+
+
+def test_without_ocr_scanned_pages_are_listed_and_blank_ones_are_not(without_ocr):
+    sketch = Sketch(*SIZE).drawing(TABLE).next_page().scan(ORIGINAL).next_page().next_page().rule(20, 50, 380, 50)
+    document = read_document(sketch.pdf())
+    assert document.page_count == 4 and document.unread.tolist() == [2]
+
+
+def test_a_stamp_on_a_scan_does_not_pass_for_its_text(without_ocr):
+    full_page = Sketch().drawing(TABLE * 10).pdf()
+    spans = pages_of(Sketch().scan(full_page).text(50, 30, "Filed 3 May 2024").pdf())[0]
+    assert spans.text == ["Filed 3 May 2024"] and spans.unread
+
+
+def test_a_title_over_a_picture_is_read_in_full(without_ocr):
+    background = Sketch()
+    background.canvas.circle(300, 300, 200, fill=True)
+    assert not pages_of(Sketch().scan(background.pdf()).text(50, 60, "Annual report", 30).pdf())[0].unread
+
+
+@needs_ocr
+@pytest.mark.parametrize(("angle", "size", "point"), [(1.5, SIZE, (70, 94)), (90, SIZE[::-1], (91, 330))])
+def test_ocr_reads_a_crooked_or_sideways_scan(angle, size, point, monkeypatch):
+    monkeypatch.setattr(scans, "_PIXELS", 1000)
+    data = Sketch(*size).scan(ORIGINAL, angle).pdf()
+    spans = pages_of(data)[0]
+    assert spans.text == pages_of(ORIGINAL)[0].text and spans.line.tolist() == [0, 1, 1, 1, 2, 2, 2]
+    assert text_at(spans, *point) == ["Net sales"] and not spans.unread
