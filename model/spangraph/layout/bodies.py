@@ -119,7 +119,8 @@ def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool
     widest = 7 if len(below) > 2 and abs(above[-1].x1 - below[-1].x1) < 3 else 4.5
     if any(step(lines[n][0], lines[n + 1][0]) > widest for n in range(upper, lower)):
         return False
-    if len(below) == 1 and step(lines[lower - 1][0], below[0]) > 2 and not any(map(below[0].overlaps, above)):
+    apart = lower - upper > 2 or step(lines[lower - 1][0], below[0]) > 2
+    if len(below) == 1 and apart and not any(map(below[0].overlaps, above[1:] or above)):  # a page number
         return False
     if lower == upper + 1:
         return True

@@ -16,6 +16,7 @@ _OUTLINE = [Edge.TITLE, Edge.PARENT_TITLE, Edge.CHAPTER, Edge.SUBTITLE, Edge.CAP
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:[a-z]|p[aá]g\w{0,3}|seite|sida?e?)\W{1,3})?\d{1,4}(?: ?(?:/|of|de) ?\d{1,4})?\W*|table of contents", re.I
 )
+_FOOTER = re.compile(r"\d{1,3} .{1,80}(?<!\.)|.{1,80} \d{1,3}")
 _SURELY_RUNNING = 8  # pages with the same line at their edge
 _DIGITS = re.compile(r"\d+")
 
@@ -36,9 +37,11 @@ def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
     """
 
     def key(block: Block) -> str:
-        return (block.text if block.chapter else _DIGITS.sub("", block.text)).strip().lower()
+        return (
+            (block.text if block.chapter and block.text[0].isalpha() else _DIGITS.sub("", block.text)).strip().lower()
+        )
 
-    outer = [[block for block in page.blocks if block.outer and not block.subtitle] for page in pages]
+    outer = [[block for block in page.blocks if (block.head or block.foot) and not block.subtitle] for page in pages]
     counts = Counter(text for blocks in outer for text in set(map(key, blocks)))
     least = min(max(3, len(pages) / 2), _SURELY_RUNNING)
     margins: list[set[int]] = []
@@ -47,11 +50,17 @@ def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
         margins.append(set())
         for block in blocks:
             text = key(block)
-            opens = text not in seen and block.role == Role.TITLE and 2 * block.stop < len(page.text)
-            if (counts[text] >= least and not opens) or _PAGE_NUMBER.fullmatch(block.text):
+            opens = text not in seen and block.role == Role.TITLE and block.head
+            if (counts[text] >= least and not opens) or _is_numbered(block, page):
                 margins[-1].add(block.first)
             seen.add(text)
     return margins
+
+
+def _is_numbered(block: Block, page: Page) -> bool:
+    """Whether a block is the page's number, alone or at one end of its last line."""
+    is_footer = block.foot and not block.head and block is page.blocks[-1]
+    return bool(_PAGE_NUMBER.fullmatch(block.text) or (is_footer and _FOOTER.fullmatch(block.text)))
 
 
 def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int]], role: Ints, edges: Ints) -> None:

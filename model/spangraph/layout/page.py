@@ -10,8 +10,9 @@ import numpy as np
 from spangraph.columns import Floats, Ints
 from spangraph.layout.charts import find_charts
 from spangraph.layout.document import NONE, Edge, Kind, Role
-from spangraph.layout.figures import find_figures
+from spangraph.layout.figures import find_figures, names_date
 from spangraph.layout.graph import nearest_neighbours
+from spangraph.layout.headings import Heading
 from spangraph.layout.panels import put_labels_first, split_panels
 from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
 from spangraph.layout.prose import Block, read_prose
@@ -39,7 +40,7 @@ class Frame:
     columns: list[tuple[float, float]]  # x0 and x1
     headings: list[list[int]]  # of each column, nearest first
     shared: list[int]  # the headings that stand over every column
-    dated: list[int]  # the headings that name a day, as "June 30," does and "2023" does not
+    dated: list[int]  # the headings whose date may hold for the columns beside them
     corner: int
     entries: list[Entry]  # of each row
     open_sections: list[Open]  # at its end
@@ -67,6 +68,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     blocks: list[Block] = []
     size = median(spans.size.tolist()) if len(spans) else 0.0
     every = pieces_of(spans)
+    prose_size = max(size, median([piece.size for piece in every if len(piece.text) > 70] or [size]))
     is_mark = spans.mark.tolist()
     for small in np.flatnonzero(spans.size < 0.72 * size).tolist():  # a mark so far raised that it stands alone
         is_mark[small] |= spans.text[small][0] == "(" and is_enumerator(spans.text[small])
@@ -79,13 +81,13 @@ def lay_out_page(spans: PageSpans) -> Page:
         left, right = min(line[0].x0 for line in panel), max(line[-1].x1 for line in panel)
         done = 0
         for table in _find_all_tables(panel):
-            blocks += read_prose(panel[done : table.lines.start], left, right, size)
+            blocks += read_prose(panel[done : table.lines.start], left, right, prose_size)
             frames.append(_frame(table, panel))
             for piece in pieces[frames[-1].first : frames[-1].stop]:
                 piece.table = len(tables)
             tables.append(table)
             done = table.lines.stop
-        blocks += read_prose(panel[done:], left, right, size)
+        blocks += read_prose(panel[done:], left, right, prose_size)
     _mark_outer(blocks, pieces)
     for mark in compress(every, is_mark):
         mark.index = mark.block = len(pieces)
@@ -134,18 +136,28 @@ def _figures(pieces: list[Piece]) -> Iterator[tuple[Piece, int, int]]:
 
 
 def _frame(table: Table, panel: list[Line]) -> Frame:
-    every = {id(heading): heading for stack in table.headings for heading in stack}.values()
+    every = list({id(heading): heading for stack in table.headings for heading in stack}.values())
     return Frame(
         first=panel[table.lines.start][0].index,
         stop=panel[table.lines.stop - 1][-1].index + 1,
         columns=[(column.x0, column.x1) for column in table.columns],
         headings=[[heading.pieces[0].block for heading in stack] for stack in table.headings],
         shared=[h.pieces[0].block for h in every if h.last - h.first + 1 == len(table.columns)],
-        dated=[h.pieces[0].block for h in every if names_day(" ".join([p.text for p in h.pieces[::-1]]))],
+        dated=[heading.pieces[0].block for heading in _dated(every)],
         corner=table.corner,
         entries=[as_entry(row) for row in table.rows],
         open_sections=[],
     )
+
+
+def _dated(headings: list[Heading]) -> list[Heading]:
+    """Those that name a day, or else years that each open a group of columns. Years in a row are a schedule."""
+    texts = [" ".join([piece.text for piece in reversed(heading.pieces)]) for heading in headings]
+    dates = [(heading, text) for heading, text in zip(headings, texts, strict=True) if names_date(text)]
+    if days := [heading for heading, text in dates if names_day(text)]:
+        return days
+    firsts = {heading.first for heading, _ in dates}
+    return [heading for heading, _ in dates] if 0 in firsts and 1 not in firsts else []
 
 
 def _link_rows(tables: list[Table], frames: list[Frame], edges: Ints) -> None:
@@ -178,9 +190,9 @@ def _mark_outer(blocks: list[Block], pieces: list[Piece]) -> None:
     for block in blocks[:_OUTER_BLOCKS]:
         if block.first != reached or not block.text:
             break
-        block.outer, reached = True, block.stop
+        block.head, reached = True, block.stop
     reached = len(pieces)
     for block in blocks[:-4:-1]:
         if block.stop != reached or not block.text:
             break
-        block.outer, reached = True, block.first
+        block.foot, reached = True, block.first

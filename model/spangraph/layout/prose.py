@@ -29,7 +29,8 @@ class Block:
     subtitle: bool = False
     introduces: bool = False  # a paragraph that announces a table
     footnote: bool = False
-    outer: bool = False  # near the top or the foot of the page, with no paragraph or table beyond it
+    head: bool = False  # near the top of the page, with no paragraph or table above it
+    foot: bool = False  # likewise near its bottom
 
 
 def read_prose(lines: list[Line], left: float, right: float, size: float) -> list[Block]:
@@ -140,8 +141,9 @@ def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, righ
     ):
         return False
     if prominent:
-        is_sentence = ends_sentence(text) and text.count(" ") > 4 and not _CHAPTER.match(text)
-        return not is_sentence and not (text.endswith(":") and _INTRODUCES.search(text))
+        if text.endswith(":"):
+            return text.count(" ") < 12 and not _INTRODUCES.search(text)
+        return not ends_sentence(text) or text.count(" ") < 5 or bool(_CHAPTER.match(text))
     if (
         lines > 1
         or text.startswith(("The ", "See ", "Note:", "Source"))
