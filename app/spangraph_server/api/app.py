@@ -23,7 +23,11 @@ ROUTERS = [
     "spangraph_server.api.spans",
     "spangraph_server.api.collections",
     "spangraph_server.api.trackers",
+    "spangraph_server.api.outline",
+    "spangraph_server.api.projection",
+    "spangraph_server.api.samples",
     "spangraph_server.api.system",
+    "spangraph_server.web.page",
 ]
 
 DESCRIPTION = """Find the same data point across PDFs.

@@ -1,0 +1,94 @@
+// How a figure and its standing are shown, wherever they appear.
+
+import { h } from "../core/dom.js";
+import * as format from "../core/format.js";
+import { isSample, library } from "../core/library.js";
+import { spanUrl } from "../core/routes.js";
+import { isFigure } from "../core/spans.js";
+import { crop } from "../viewer/crop.js";
+import { icon } from "./icons.js";
+
+// Each standing has a word and a shape as well as a colour.
+const STANDINGS = {
+  matched: ["check", "Matched"],
+  uncertain: ["question", "Uncertain"],
+  absent: ["dash", "Not found"],
+  restated: ["restated", "Restated"],
+  picked: ["pointer", "Your pick"],
+  confirmed: ["check", "Confirmed"],
+  corrected: ["edit", "Corrected"],
+  unavailable: ["alert", "Unavailable"],
+  rejected: ["dash", "Marked absent"],
+};
+
+export const standingName = (standing) => STANDINGS[standing][1];
+export const standingIcon = (standing) => icon(STANDINGS[standing][0]);
+
+export function badge(standing, confidence) {
+  const sureness =
+    confidence != null && h("span.sureness", { title: "Confidence" }, ` ${format.confidence(confidence)}`);
+  return h("span.badge", { class: standing }, standingIcon(standing), standingName(standing), sureness);
+}
+
+export const badges = (point) =>
+  h("span.badges", point.restatement && badge("restated"), badge(point.status, point.confidence));
+
+/** A document's period and name. */
+export function source(id) {
+  const document = library.find(id);
+  const issue = document && format.issue(document);
+  return h("span.source", issue && h("strong", issue), h("span.name", { title: document?.name }, library.nameOf(id)));
+}
+
+export const sampleTag = (document) => isSample(document) && h("span.tag", { title: "Made-up figures" }, "Sample");
+
+/** A figure's scale and period. Where either is unknown, or is not that of `beside`, it stands out. */
+export function facts(span, beside = span) {
+  if (!isFigure(span)) return null;
+  const fact = (text, known, same, warning) =>
+    h("span.fact", { class: (!known && "unknown") || (!same && "differs"), title: !same && warning }, text);
+  const [months, theirs] = [span.period?.months, beside.period?.months];
+  const sameMeasure = format.measure(span) === format.measure(beside);
+  return h(
+    "span.facts",
+    fact(format.measure(span), span.scale != null, sameMeasure, `The pick is in ${format.measure(beside)}`),
+    fact(format.period(span.period), months != null, months === theirs, `The pick: ${format.periodLength(theirs)}`),
+  );
+}
+
+/** A span's label and what it shows. A guess is never set like a settled figure. */
+export function reading(span, { beside, guess } = {}) {
+  const { section } = span.context;
+  const name = format.label(span);
+  if (!isFigure(span)) return h("div.reading", h("span.quote", { class: guess && "guess" }, span.text));
+  const title = h(
+    "span.label",
+    { title: format.joined(section, name) },
+    name,
+    section && section !== name && h("small", ` ${section}`),
+  );
+  const value = h("span.value", { class: guess && "guess" }, format.figure(span), guess && " ?");
+  return h("div.reading", title, value, facts(span, beside));
+}
+
+export function restatement({ original, restated }) {
+  const quoted = (span) => [
+    h("strong", format.figure(span)),
+    ` (${format.measure(span)}) in `,
+    library.nameOf(span.document),
+  ];
+  const text = [`${format.period(restated.period)}: first `, quoted(original), ", later ", quoted(restated), "."];
+  return h("p.restatement", icon("restated"), h("span", text));
+}
+
+export const evidence = (point) => point.evidence?.length > 0 && h("p.evidence", point.evidence.join(" · "));
+
+/** A search result: where it is, how it looks there, and what it says. */
+export const hitCard = (span, href = spanUrl(span)) =>
+  h(
+    "a.card",
+    { href },
+    h("header", source(span.document), h("span.page-number", `p. ${span.page}`)),
+    crop(span, "matched"),
+    reading(span),
+  );
