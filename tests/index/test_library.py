@@ -67,7 +67,7 @@ def test_vectors_of_another_length_are_refused(open_index):
 
 @pytest.mark.parametrize("dimensions", [7, 128, 360])
 def test_a_large_library_finds_the_nearest_among_its_candidates(open_index, monkeypatch, dimensions):
-    monkeypatch.setattr(library, "SCANNED_SPANS", 1000)
+    monkeypatch.setattr(library, "SCANNED_PER_ROOT", 1)
     index = open_index(dimensions=dimensions, exact_spans=1000)
     held = fill(index, 8, 500, dimensions)
     index.settle()
@@ -79,7 +79,7 @@ def test_a_large_library_finds_the_nearest_among_its_candidates(open_index, monk
 
 @pytest.mark.parametrize("exact_spans", [10**6, 100])
 def test_filters_hold_and_the_search_widens_until_it_has_enough(open_index, monkeypatch, exact_spans):
-    monkeypatch.setattr(library, "SCANNED_SPANS", 10)
+    monkeypatch.setattr(library, "SCANNED_PER_ROOT", 1)
     index = open_index(exact_spans=exact_spans)
     query = fill(index)[2][0]
     index.settle()

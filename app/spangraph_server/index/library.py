@@ -23,7 +23,9 @@ from spangraph_server.index.tree import Tree
 log = logging.getLogger(__name__)
 
 EXACT_SPANS = 100_000  # searching this many float16 vectors takes about 2 ms
-SCANNED_SPANS = 100_000  # how many eligible spans a search of a larger library looks at
+# A search of a larger library looks at this many eligible spans for each root of its size: 400,000 of ten million,
+# where a quarter of that left recall@10 at 0.95 for figures of companies that the library did not have.
+SCANNED_PER_ROOT = 125
 SAMPLE_PER_LIST = 32
 BATCH = 16_384  # spans encoded at a time, which bounds both scratch memory and how long a search waits
 QUIET_SECONDS = 2.0  # a snapshot waits for a pause this long in the changes,
@@ -119,7 +121,8 @@ class LibraryIndex:
             n = min(n, eligible)
             ids: Ints = np.empty(0, np.int64)
             scores: Floats = np.empty(0, np.float32)
-            share, asked = max(SCANNED_SPANS, n) / max(eligible, 1), n
+            scanned = max(SCANNED_PER_ROOT * math.isqrt(catalogue.spans), self._exact_spans, n)
+            share, asked = scanned / max(eligible, 1), n
             while len(ids) < n:
                 ids, scores = self._lists.search(query, asked, share, selector)
                 listed = ids < catalogue.end  # the rest are of a document that is still being added
