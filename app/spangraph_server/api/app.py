@@ -26,6 +26,7 @@ ROUTERS = [
     "spangraph_server.api.outline",
     "spangraph_server.api.projection",
     "spangraph_server.api.samples",
+    "spangraph_server.api.exports",
     "spangraph_server.api.system",
     "spangraph_server.web.page",
 ]

@@ -12,6 +12,7 @@ from spangraph_server.api.documents import described
 from spangraph_server.api.replies import Json, span_json
 from spangraph_server.service import Service
 from spangraph_server.store.trackers import Verdict
+from spangraph_server.tracking.naming import label_of
 from spangraph_server.tracking.series import Lead, Tracked
 
 UNAVAILABLE = {
@@ -47,12 +48,19 @@ class Point(BaseModel):
     review: Verdict | None
 
 
+class Asked(BaseModel):
+    text: str
+    sure: bool = Field(description="If not, the pick is a weak match for the words, and no point is `matched`")
+    others: list[str] = Field(description="Labels of other figures that could be meant")
+
+
 class Series(BaseModel):
     id: str | None = Field(description="Of the pick, in a saved tracker")
     label: str
     qualifier: str = Field(description="What tells it from the other figures of its row")
     span: schemas.Span | None = Field(description="The pick. Null only in a saved tracker")
     notice: str | None = Field(description="What is wrong or doubtful about the pick itself")
+    query: Asked | None = Field(description="If the pick was asked for in words")
     points: list[Point] = Field(description="One for each of `documents`")
 
 
@@ -85,6 +93,8 @@ def _series(lead: Lead, documents: Sequence[str], row: Sequence[points.Point | N
         "qualifier": lead.qualifier,
         "span": _optional(lead.place),
         "notice": lead.notice,
+        "query": (found := lead.found)
+        and {"text": found.text, "sure": found.sure, "others": [*map(label_of, found.others)]},
         "points": [point_json(key, point, verdicts.get(key)) for key, point in zip(documents, row, strict=True)],
     }
 

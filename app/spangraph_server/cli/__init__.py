@@ -7,10 +7,17 @@ from importlib import import_module
 import typer
 
 from spangraph.errors import InputError
+from spangraph_server.text import one_line
 
 # Each is a module of this package with a function `command`.
 COMMANDS = [
+    "track",
     "serve",
+    "add",
+    "search",
+    "embed",
+    "list",
+    "remove",
     "samples",
     "worker",
     "migrate",
@@ -35,5 +42,5 @@ def main() -> None:
     try:
         app(prog_name="spangraph")
     except InputError as error:
-        typer.echo(f"Error: {error}", err=True)
+        typer.echo("\n".join(map(one_line, f"Error: {error}".split("\n"))), err=True)
         sys.exit(1)

@@ -35,7 +35,7 @@ class Readers:
 
     def check(self, pdf: Path, password: str | None) -> int:
         """Refuse a file that cannot be used, decrypt it in place, and return its number of pages."""
-        with self._blaming_the_file("request_seconds"):
+        with self.blaming_the_file("request_seconds"):
             pages = self.quick.call(pdf_tasks.check, pdf, password, seconds=self._settings.request_seconds)
         if pages > self._settings.max_pages:
             limit = f"the limit is {self._settings.max_pages:,}. Split it, or raise SPANGRAPH_MAX_PAGES"
@@ -43,7 +43,7 @@ class Readers:
         return pages
 
     def render(self, pdf: Path, page: int, scale: float, clip: Box | None) -> bytes:
-        with self._blaming_the_file("request_seconds"):
+        with self.blaming_the_file("request_seconds"):
             return self.quick.call(pdf_tasks.render, pdf, page, scale, clip, seconds=self._settings.request_seconds)
 
     def read(
@@ -62,7 +62,7 @@ class Readers:
             )
 
         ranges, done = page_ranges(pages, self.bulk.size), []
-        with self._blaming_the_file("job_seconds"), ThreadPoolExecutor(self.bulk.size) as threads:
+        with self.blaming_the_file("job_seconds"), ThreadPoolExecutor(self.bulk.size) as threads:
             try:
                 for numbers, result in zip(ranges, threads.map(lay_out, ranges), strict=True):
                     done.append(result)
@@ -77,7 +77,7 @@ class Readers:
         self.bulk.close()
 
     @contextmanager
-    def _blaming_the_file(self, time_limit: str) -> Iterator[None]:
+    def blaming_the_file(self, time_limit: str) -> Iterator[None]:
         remedy = "Print it to a new PDF and send that"
         try:
             yield

@@ -1,20 +1,15 @@
 """What a pick is called, in words that stay true in every issue of a report."""
 
-import unicodedata
-
 from spangraph.layout.document import NONE, Edge, Kind
 from spangraph.matching.periods import UNKNOWN, Extent
 from spangraph.matching.profile import profile_of
 from spangraph.matching.wording import timeless_words
 from spangraph.report import Place
 from spangraph_server.problems import Problem
+from spangraph_server.text import one_line
 
 MAX_LABEL = 200
 _AROUND = 7, 4  # words of a sentence that are kept before and after its figure
-
-
-def one_line(text: str) -> str:
-    return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
 
 
 def typed_name(typed: str) -> str:

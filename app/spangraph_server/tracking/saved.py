@@ -76,7 +76,7 @@ class Trackers:
             anchor, source = pick.anchor, reports.get(pick.anchor.document)
             place, notice = None if source is None else anchor.find(source), None
             if anchor.document in deleted:
-                notice = f"It was picked in {anchor.name}, which has been deleted. Add that file again."
+                notice = f"It was picked in {anchor.name}, which is not stored. Add that file again."
             elif source is None:
                 notice = f"It was picked in {anchor.name}, which is not ready. Wait for that document."
             elif place is None:

@@ -11,6 +11,7 @@ from spangraph_server.store.catalog import stored
 from spangraph_server.store.records import Record
 from spangraph_server.store.trackers import Verdict
 from spangraph_server.tracking.order import moment
+from spangraph_server.tracking.queries import Found
 from spangraph_server.tracking.restatements import add_restatements
 
 
@@ -32,6 +33,7 @@ class Lead:
     reviews: Mapping[str, Reviewed] = field(default_factory=dict)  # by document
     notice: str | None = None  # what a user should know of the pick itself
     doubt: str | None = None  # why none of its points can be trusted
+    found: Found | None = None  # if it was asked for in words
 
     @property
     def guides(self) -> list[Place]:

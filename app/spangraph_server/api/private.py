@@ -1,0 +1,29 @@
+"""The service for the length of one command, on a Unix socket, so that commands speak to it as to any server."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+
+import uvicorn
+
+from spangraph_server.api.app import create_app
+from spangraph_server.service import Service
+from spangraph_server.settings import Settings
+
+
+@contextmanager
+def serve_privately(settings: Settings, address: str, warm: bool) -> Iterator[None]:
+    """Unless `warm`, worker processes start only if they are needed."""
+    with Service(settings) as service, socket.create_server(address, family=socket.AF_UNIX) as listener:
+        app = create_app(service, service.warm_up() if warm else Future())
+        config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+        server = uvicorn.Server(config)
+        thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            server.should_exit = True
+            thread.join()
