@@ -6,6 +6,7 @@ tells them apart; `spangraph.training.balances` fits its weights to the filers' 
 
 import json
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import pairwise
 from math import sqrt
@@ -14,8 +15,20 @@ from pathlib import Path
 WEIGHTS = Path(__file__).with_name("balances.json")
 Evidence = tuple[tuple[str, str], ...]  # texts, each with the name of the place where it stands
 
+Odds = Callable[[Evidence], float]
 DOUBT = 0.4  # log odds nearer to zero than this settle nothing
 
+_SURE = 4.0
+_FOREIGN_BALANCE = re.compile(
+    r"\b(?:ac?tivos?|pass?ivos?|patrim[oô]nio|balan[cç][eo]|situación financiera|d[ií]vida|deuda|saldo|equivalentes"
+    r"|actifs?|passifs?|bilan|capitaux|dettes?|aktiva|passiva|bilanz\w*|eigenkapital|verbindlichkeiten|vermögen\w*"
+    r"|attività|passività|patrimoniale|tillgångar|skulder|balans\w*)\b|資産|負債|貸借対照表|资产|负债|자산|부채"
+)
+_FOREIGN_FLOW = re.compile(
+    r"\b(?:receitas?|ingresos?|lucro|utilidad|ganancias?|despesas?|gastos?|custos?|costos?|vendas?|ventas?|flu[jx]os?"
+    r"|resultados?|ebitda|résultat|chiffre d|charges|flux|umsatz\w*|\w*ergebnis|aufwendungen|erträge|cashflow|ricavi"
+    r"|utile|omsättning|omzet)\b|売上|利益|収益|費用|キャッシュ|收入|利润|费用|매출|이익"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -45,7 +58,28 @@ def _score(place: str, text: str) -> float:
     return sum(weights.get(name, 0.0) * value for name, value in sorted(features(place, text).items()))
 
 
-@lru_cache(maxsize=1 << 10)
 def balance_odds(evidence: Evidence) -> float:
-    """The log odds that a figure is a balance."""
+    """The log odds that a figure in an English document is a balance."""
     return sum([_score(place, text) for place, text in evidence if text])
+
+
+def foreign_odds(evidence: Evidence) -> float:
+    """The same for other languages, from a stated length and a few words. Zero where neither settles it."""
+    odds = 0.0
+    for place, text in evidence:
+        if place == "fact":
+            odds += _SURE * (("asof" in text) - ("span" in text)) / 2
+        elif place in ("label", "section", "title", "before"):
+            is_flow = bool(_FOREIGN_FLOW.search(text))
+            odds += _SURE * (-1 if is_flow else bool(_FOREIGN_BALANCE.search(text)))
+    return odds
+
+
+def odds_for(text: str) -> Odds:
+    """The model that suits a document's language, judged from its `folded` text."""
+    sample = text[:20_000]
+    english = sum(map(sample.count, (" the ", " and ", " of ", "income", "assets", "revenue", "sales")))
+    other = sum(
+        map(sample.count, (" de ", " do ", " und ", " der ", " di ", " och ", " van ", " w ", "の", "的", "의"))
+    )
+    return balance_odds if english >= other else foreign_odds

@@ -79,7 +79,9 @@ class Captions:
             if len(days := {day for period in listed if (day := day_of(period))}) == 1:
                 day = days.pop()
                 year = label.year or (own.year if own.day is None else None) or self._calendar.year_of(day)
-                return Reading(agreed(listed), Dated(day, 0, year), facts="table length=asof vintage")
+                named = agreed(listed)
+                length = "span" if named.months else "asof"
+                return Reading(named, Dated(day, named.months or 0, year), facts=f"table length={length} vintage")
         return Reading(Named(), Dated(year=label.year or own.year or NONE), facts="table vintage")
 
     def heading_periods(self, column: Column) -> list[Named]:

@@ -80,7 +80,7 @@ def _own_end(cover: list[Named], headed: Counter[Named]) -> int:
 
 def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
     """How far into its fiscal year a document's end falls."""
-    stated = [named.months for named in cover if named.months and day_of(named) == end]
+    stated = [named.months for named in cover if (named.months or 0) > 0 and day_of(named) == end]
     if stated and max(stated) in (6, 9, 12):
         return max(stated)
     lengths: Counter[int] = Counter()
@@ -100,7 +100,7 @@ def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
         return earlier.most_common(1)[0][0]
     years = {named.year for named in headed if named.year and named.month is None}
     is_annual = not stated and not lengths and len(years) > 1 and abs(end - last_day(month_of(end))) <= 7
-    return 12 if is_annual and date.fromordinal(end).year in years else NONE
+    return 12 if is_annual and date.fromordinal(end).year == max(years) else NONE
 
 
 def _year_name(end: int, months: int, year_end: int, cover: list[Named], headed: Counter[Named]) -> int:

@@ -136,7 +136,7 @@ _AFTER_DIGIT = [
     _rule(rf"(?=\d{{4}}[-/–]\d\d\b){_SHORT_YEAR}", lambda found: _split_year(found)),
     _rule(rf"(?P<year>{_YEAR})(?![a-df-z]\w| (?:million|billion|shares))", lambda found: Named(int(found["year"]))),
     _rule(
-        rf"{_DAY}(?:\.? ?(?:de |of )?|[-/])(?P<month>{_WORD})\.?"
+        rf"(?<!level )(?<!note ){_DAY}(?:\.? ?(?:de |of )?|[-/])(?P<month>{_WORD})\b(?!\.? \d\d?,)\.?"
         rf"(?:,? ?(?:del? )?[-/]?(?P<year>{_YEAR})|(?:[-/]| ?')(?P<short>\d\d)\b)?",
         _spelled,
     ),
@@ -185,6 +185,7 @@ _AFTER_WORD: list[tuple[Iterable[str], _Rule]] = [
     (["full", "fy", "ltm", "ttm", "geschäftsjahr"], _rule(r"full[- ](?:fiscal )?year|\w+\b(?<!full)", Named(months=12))),
     (["quarter", "quarters", "quarterly", "qtd", "trimestre"],
      _rule(rf"quarter[- ]to[- ]date|qtd|(?:quarterly periods?|quarters?|trimestre)(?:{_ENDED}|(?= and ))", Named(months=3))),
+    (["period", "periods"], _rule(r"(?<=the )periods?(?= end[ei])", Named(months=TO_DATE))),
     (["half"], _rule(r"half[- ]years?", Named(months=6))),
     (["month"], _rule(rf"month{_ENDED}(?! end\b)", Named(months=1))),
     (["as", "at", "al", "au", "zum"], _rule(r"as (?:of|at|on)\b|at\b|a[lu](?= \d)|zum(?= \d)", Named(months=0))),

@@ -52,7 +52,7 @@ class Calendar:
         for day, _ in sorted(self.ends.items(), key=lambda item: item[1]):
             if abs(day - last_day(month_of(day))) <= _DRIFT:
                 self._stated[month_of(day)] = day
-        if self.own.end != NONE:
+        if self.year_end is not None and self.own.end != NONE:
             self._stated[month_of(self.own.end)] = self.own.end
         self._closed: dict[int, int] = {}
 
@@ -104,7 +104,8 @@ class Calendar:
 
     def balance_day(self, day: int) -> int:
         """An opening balance is dated the day before: "at January 1" is the close of December 31."""
-        if self.ends[day] > self.ends[day - 1]:
+        drifts = self.own.end != NONE and self.own.end != last_day(month_of(self.own.end))
+        if self.ends[day] > self.ends[day - 1] or (drifts and (self.own.end - day) % 7 == 0):
             return day
         return day - 1 if self.ends[day - 1] or date.fromordinal(day).day == 1 else day
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
-from spangraph.layout.figures.balances import Evidence
+from spangraph.layout.figures.balances import Evidence, odds_for
 from spangraph.layout.figures.cells import gather_tables
 from spangraph.layout.figures.cover import read_calendar
 from spangraph.layout.figures.fiscal import Dated
@@ -37,15 +37,17 @@ class Interpretation:
         is_inline = document.kind[spans] == Kind.FIGURE
         is_cell = ~is_inline & (document.role[spans] == Role.BODY) & (document.table[spans] != NONE)
         self._tables = gather_tables(document, texts, spans[is_cell].tolist())
-        blocks = self._gather_blocks(spans[is_inline].tolist())
+        self._strays = spans[~is_inline & ~is_cell].tolist()  # numbers that stand alone, or as a row's label
+        blocks = self._gather_blocks(spans[~is_cell].tolist())
         self._calendar = read_calendar(document, texts, self._tables)
         self._statements = Statements(document, texts, self._numbers, self._tables, blocks)
         self._quantities = {
             block: measure_figures(texts.whole(block), figures, self._statements.around(block))
             for block, figures in blocks.items()
         }
-        self._table_periods = TablePeriods(texts, self._calendar)
-        self._prose_periods = ProsePeriods(texts, self._calendar)
+        odds = odds_for(texts.everything)
+        self._table_periods = TablePeriods(texts, self._calendar, odds)
+        self._prose_periods = ProsePeriods(texts, self._calendar, odds)
 
     def filled(self) -> Document:
         count = len(self._document)
@@ -93,10 +95,11 @@ class Interpretation:
         return {span: found for span, found in evidence.items() if found}
 
     def _gather_blocks(self, spans: list[int]) -> dict[int, list[Figure]]:
-        """The inline figures of each block, by its first line."""
+        """The figures of each block, by its first line."""
         texts, blocks = self._texts, defaultdict(list)
         hosts, offsets = self._document.edges[spans, Edge.HOST].tolist(), self._document.offset[spans].tolist()
         for span, host, offset in zip(spans, hosts, offsets, strict=True):
+            host = span if host == NONE else host
             start = texts.start(host) + offset
             blocks[texts.first_line(host)].append(
                 Figure(span, start, start + len(texts.spans[span]), self._numbers[span])
@@ -105,6 +108,9 @@ class Interpretation:
 
     def _measures(self) -> dict[int, Measure]:
         measures = {quantity.span: quantity.measure for block in self._quantities.values() for quantity in block}
+        for span in self._strays:
+            if measures[span].scale == 0 and not self._numbers[span].mark.endswith("%"):
+                measures[span] = measures[span]._replace(scale=NONE)  # its scale may be anywhere on the page
         for cells, stated in zip(self._tables, self._statements.of_tables, strict=True):
             measures |= TableUnits(cells, self._numbers, stated, self._statements.general).measures()
         return measures

@@ -60,6 +60,8 @@ def _read_number(text: str) -> Number | None:
     mark = sign or suffix or ""
     if digits is None:
         return Number(0.0, 0.0, mark, 0, False)
+    if digits == "000":
+        return None  # "$000" heads a column of thousands
     negative = "(" in before or any(c in MINUS for c in before) or ")" in after or after.endswith("-")
     spaced, digits = digits, digits.translate(_GAPS)
     point = float(digits.replace(",", "")) if _POINT_DECIMAL.fullmatch(digits) else None

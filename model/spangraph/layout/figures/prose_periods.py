@@ -9,7 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.balances import DOUBT, Evidence, balance_odds
+from spangraph.layout.figures.balances import DOUBT, Evidence, Odds
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated, last_day
 from spangraph.layout.figures.phrases import Phrase
@@ -26,6 +26,7 @@ _COMPARISON = re.compile(
 _SAME = re.compile(r"(?:same|comparable|corresponding|prior[- ]year|respective)[^.]{0,24}$")
 _ADJECTIVE = re.compile(r"\b(?:the|our|its|a|an|'s) (?:fiscal )?$")  # "the 2021 impairment test"
 _TIMELESS = re.compile(r"\b(?:is|are|will|may|can|has|have|generally|remain\w*|expect\w*)\b")
+_OVERRULE = 1.5  # log odds that outweigh the sentence's own "as of" or "for the year"
 _MOST_FIGURES = 60  # in one sentence; more is a table that was taken for prose
 
 _Run = list[Quantity]
@@ -38,15 +39,17 @@ class Placed(NamedTuple):
 
 
 class ProsePeriods:
-    def __init__(self, texts: Texts, calendar: Calendar) -> None:
-        self._texts, self._calendar = texts, calendar
+    def __init__(self, texts: Texts, calendar: Calendar, odds: Odds) -> None:
+        self._texts, self._calendar, self._odds = texts, calendar, odds
 
     def read(self, text: str, quantities: list[Quantity], lead: str, row: list[Dated]) -> Iterator[tuple[int, Dated]]:
         """Date one block's figures. `lead` introduces the block; `row` has its cells' periods, if it is a label."""
         placed = list(self.place(text, quantities, lead))
+        if row:
+            placed = [found for found in placed if (found.named.year or 0) <= max(row).year]
         for span, named, evidence in placed:
             yield span, self._settle(named, evidence)
-        if row and not placed:
+        if row and not placed and (any(map(str.isalpha, text)) or text.endswith("%")):
             for run in _runs(text, quantities):
                 periods = list(dict.fromkeys(row))
                 if len(periods) == 1 or (len(run) == 1 and all(period.months == 0 for period in row)):
@@ -118,7 +121,7 @@ class ProsePeriods:
 
     def _settle(self, named: Named, evidence: Evidence) -> Dated:
         calendar, own = self._calendar, self._calendar.own
-        odds = balance_odds(evidence)
+        odds = self._odds(evidence)
         if named.months is None and named.year and named.day is None:
             if named.month:
                 end = last_day(12 * named.year + named.month - 1)
@@ -126,7 +129,7 @@ class ProsePeriods:
             if named.year != own.year:
                 named = named._replace(months=12)
         period = calendar.resolve(named)
-        if odds > DOUBT or (named.months == 0 and odds > -2):
+        if odds > (_OVERRULE if named.months else -_OVERRULE if named.months == 0 else DOUBT):
             # What is expected or falls due in a later year is, like a schedule's rows, a balance at the document's date.
             return (
                 Dated(own.end, 0, period.year)

@@ -75,8 +75,8 @@ def measure_figures(text: str, figures: list[Figure], around: Stated) -> list[Qu
 
 def _own_words(text: str, figure: Figure) -> tuple[int | None, str | None, int]:
     """The scale and unit that a figure's signs and the words after it give, and where those words end."""
-    scale, stop = scale_after(text, figure.stop) or (None, figure.stop)
     mark = figure.number.mark
+    scale, stop = scale_after(text, figure.stop, bool(mark) and mark != "%") or (None, figure.stop)
     unit = PERCENT if mark == "%" else currency_of(mark) or OTHER_UNITS.get(mark) if mark else None
     words = _UNIT_AFTER.match(text, stop)
     if words and words["per_share"] and scale is None:

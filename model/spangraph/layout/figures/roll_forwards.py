@@ -24,6 +24,7 @@ _CLOSING = re.compile(
     r"|clôture|期末"
 )
 _BALANCE = re.compile(r"balance|outstanding|vested|exercisable|saldo|solde|stand\b|残高|余额")
+_VARIANCE = re.compile(r"%|change$|^$|\bvar|\bvs\b|increase.*decrease")
 _FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|[\W\d_]+")
 SCHEDULE = re.compile(r"thereafter|matur|payment|amortiz|commit|obligation|\bdue\b|expir|beyond|remain")
 
@@ -63,7 +64,7 @@ def read_line(label: str, phrases: list[Phrase], last_day: int) -> Line:
         phrase, named = phrases[0], phrases[0].periods[0]
         rest = _FILLER.sub(" ", label[: phrase.start] + label[phrase.stop :]).split()
         is_last = not _FILLER.sub("", label[phrase.stop :])
-        if named.day and not named.months and not phrase.is_aside and "$" not in label:
+        if named.day and not named.months and not phrase.is_aside and "$" not in label[: phrase.start]:
             if (day_of(named) or 0) > last_day + 1 > 0:
                 return Line(Mark.PERIOD, named)
             if named.months == 0 or is_last or _BALANCE.search(label):
@@ -74,7 +75,18 @@ def read_line(label: str, phrases: list[Phrase], last_day: int) -> Line:
             return Line(Mark.PERIOD, named)
     if _OPENING.search(label):
         return Line(Mark.OPENING)
-    return Line(Mark.CLOSING if _CLOSING.search(label) else Mark.PLAIN)
+    is_closing = _CLOSING.search(label) and (label.count(" ") < 9 or _BALANCE.search(label))
+    return Line(Mark.CLOSING if is_closing else Mark.PLAIN)
+
+
+def rolls_across(headings: list[str], lines: list[Line]) -> bool:
+    """Whether columns, from left to right, lead to a balance. Dates that merely compare periods do not."""
+    balances = [i for i, line in enumerate(lines) if line.is_balance]
+    if any(lines[i].mark is not Mark.BALANCE for i in balances):
+        return True
+    between = [headings[i] for i in range(balances[0], balances[-1]) if i not in balances] if balances else []
+    days = [day_of(lines[i].named) or 0 for i in balances]
+    return bool(between) and days == sorted(set(days)) and not all(map(_VARIANCE.search, between))
 
 
 def roll_forward(steps: list[Step], calendar: Calendar) -> dict[int, Dated]:

@@ -52,10 +52,10 @@ class Stated(NamedTuple):
 SILENT = Stated()
 
 
-def scale_after(text: str, position: int) -> tuple[int, int] | None:
+def scale_after(text: str, position: int, is_money: bool) -> tuple[int, int] | None:
     """The power that a word such as "billion" gives the figure that ends at `position`, and where that word ends."""
     found = _AFTER_FIGURE.match(text, position)
-    if not found:
+    if not found or (found[3] and not is_money):  # "12 m" may be metres or months
         return None
     return POWERS[found[1]] if found[1] else _SHORT[found[2] or found[3]], found.end()
 

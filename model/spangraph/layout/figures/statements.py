@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from spangraph.layout.document import NONE, Document
+import numpy as np
+
+from spangraph.layout.document import NONE, Document, Kind
 from spangraph.layout.figures.cells import Cell
 from spangraph.layout.figures.currencies import DOLLAR, settle
 from spangraph.layout.figures.numbers import Number
@@ -12,10 +14,11 @@ from spangraph.layout.figures.prose_units import Figure
 from spangraph.layout.figures.scales import SILENT, Stated, read_statement, scale_after
 from spangraph.layout.figures.table_units import PER_SHARE, first_stated, table_statement
 from spangraph.layout.figures.texts import Texts
-from spangraph.layout.figures.words import folded
 
 _SCALE = re.compile(r"in (?:thousands|millions|billions)\b[^.()]{0,90}")
 _GENERAL = re.compile(r"(?:amounts|dollars|figures|values|tabular|tables|\$)[^.()]{0,60}$")
+_ANY_SCALE = re.compile(r"(?<!\d )\b(?:thousands|mill?(?:ion|on|h|ia)|billions|lakh|crore)|'000|[千万億]")
+_SHORT_LINE = 100  # characters
 _FOOTNOTE = re.compile(r"\(\w{1,2}\)|[ *]|\d [a-z]")  # a raised mark is folded into a space
 
 
@@ -29,8 +32,7 @@ class Statements:
         blocks: Mapping[int, list[Figure]],
     ) -> None:
         self._document, self._texts = document, texts
-        self._everything = folded(" ".join(texts.spans))
-        self.of_tables = [table_statement(cells) for cells in tables]
+        self.of_tables = [self._of_table(cells) for cells in tables]
         self._currencies = Counter(stated.currency for stated in self.of_tables if stated.currency)
         signed = sum(any(numbers[cell.span].mark == DOLLAR for cell in cells) for cells in tables)
         self.general = self._general(DOLLAR if 2 * signed > len(tables) else None)
@@ -39,6 +41,21 @@ class Statements:
             for cells, stated in zip(tables, self.of_tables, strict=True)
         }
         self._of_prose = self.general._replace(only_money=True) if self._omits_scale_words(blocks) else SILENT
+
+    def _of_table(self, cells: list[Cell]) -> Stated:
+        """A slide or a statement may give its scale once, on a short line anywhere on the page."""
+        stated = table_statement(cells)
+        if stated.money is not None or stated.shares is not None:
+            return stated
+        document = self._document
+        spans = document.on_page(int(document.page[cells[0].span]))
+        is_free = (document.table[spans.start : spans.stop] == NONE) & (
+            document.kind[spans.start : spans.stop] != Kind.FIGURE
+        )
+        lines = (self._texts.whole(spans[i]) for i in np.flatnonzero(is_free).tolist())
+        found = {read_statement(line) for line in lines if len(line) < _SHORT_LINE} - {SILENT}
+        is_agreed = len({other.money for other in found}) == 1 and all(other.money for other in found)
+        return first_stated([stated, min(found, key=str)]) if is_agreed else stated
 
     def _general(self, sign: str | None) -> Stated:
         """The scale of a table that states none: what the rest of the document keeps to, or declares for all."""
@@ -49,11 +66,11 @@ class Statements:
                 return Stated(scale, None, currency)
         if declared := self._declared():
             return Stated(declared.money, None, currency or declared.currency)
-        return Stated(None if scales else 0, None, currency)
+        return Stated(None if scales or _ANY_SCALE.search(self._texts.everything) else 0, None, currency)
 
     def _declared(self) -> Stated | None:
         """A sentence such as "All amounts are in millions of dollars unless otherwise stated"."""
-        text = self._everything
+        text = self._texts.everything
         for found in _SCALE.finditer(text):
             subject = _GENERAL.search(text, max(0, found.start() - 70), found.start())
             if subject or "otherwise" in found[0]:
@@ -65,7 +82,7 @@ class Statements:
     def _omits_scale_words(self, blocks: Mapping[int, list[Figure]]) -> bool:
         """Whether sentences write "$1,234" and leave the "million" to a general statement."""
         worded = Counter(
-            scale_after(self._texts.whole(block), figure.stop) is not None
+            scale_after(self._texts.whole(block), figure.stop, True) is not None
             for block, figures in blocks.items()
             if self._document.table[block] == NONE
             for figure in figures
@@ -84,5 +101,5 @@ class Statements:
 
     def unit_name(self, unit: str) -> str | None:
         """Turn a sign such as "$" into the currency that this document means by it."""
-        name = settle(unit.removesuffix(PER_SHARE), self._currencies, self._everything)
+        name = settle(unit.removesuffix(PER_SHARE), self._currencies, self._texts.everything)
         return name + PER_SHARE if name and unit.endswith(PER_SHARE) else name

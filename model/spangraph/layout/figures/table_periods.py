@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.balances import DOUBT, Evidence, balance_odds
+from spangraph.layout.figures.balances import DOUBT, Evidence, Odds
 from spangraph.layout.figures.captions import Captions, Reading
 from spangraph.layout.figures.cells import Cell, Column, Row
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated
-from spangraph.layout.figures.roll_forwards import SCHEDULE, Line, Mark, Step, read_line, roll_forward
+from spangraph.layout.figures.roll_forwards import SCHEDULE, Line, Mark, Step, read_line, roll_forward, rolls_across
 from spangraph.layout.figures.texts import Texts
 
 _LAST_BAND = re.compile(r"thereafter|and beyond|later years")
+_EVENTS = re.compile(r"(?<!to )(?<!to-)\bdate\b")  # over dates of issue or record, which date no balance
 _NOTHING = Named()
 
 
@@ -28,8 +29,8 @@ class Placed(NamedTuple):
 
 
 class TablePeriods:
-    def __init__(self, texts: Texts, calendar: Calendar) -> None:
-        self._texts, self._calendar = texts, calendar
+    def __init__(self, texts: Texts, calendar: Calendar, odds: Odds) -> None:
+        self._texts, self._calendar, self._odds = texts, calendar, odds
         self._captions = Captions(texts, calendar)
         self._lines: dict[str, Line] = {}
 
@@ -37,7 +38,7 @@ class TablePeriods:
         """The span and period of each cell of one table."""
         for span, dated, is_open, row_evidence, column_evidence in self.place(cells):
             if row_evidence:
-                odds = balance_odds(row_evidence) + balance_odds(column_evidence)
+                odds = self._odds(row_evidence) + self._odds(column_evidence)
                 if odds > (0 if dated.months == 0 else DOUBT):
                     dated = Dated(dated.end, 0, dated.year)
                 elif dated.months <= 0:
@@ -47,6 +48,8 @@ class TablePeriods:
     def place(self, cells: list[Cell]) -> Iterator[Placed]:
         rows = {cell.row_number: cell.row for cell in cells}
         lines = {number: self._line(row.label) for number, row in rows.items()}
+        if _EVENTS.search(cells[0].column.corner):
+            lines = {number: Line() if line.mark is Mark.BALANCE else line for number, line in lines.items()}
         readings = self._readings(cells, rows, lines)
         rolled = self._roll(cells, lines, readings)
         own = self._calendar.own
@@ -91,12 +94,12 @@ class TablePeriods:
         if any(line.is_balance for line in lines.values()):
             steps = [Step(c.span, c.row_number, c.column_number, lines[c.row_number], r) for c, r in pairs]
             return roll_forward(steps, self._calendar)
-        across = {
-            column: self._line(column.headings[-1] if column.headings else "") for column in {c.column for c in cells}
-        }
-        undated = [column for column, line in across.items() if line.mark is Mark.PLAIN]
-        if undated and any(line.is_balance for line in across.values()):
-            steps = [Step(c.span, c.column_number, c.row_number, across[c.column], r) for c, r in pairs]
+        headings = {c.column_number: c.column.headings[-1] for c in cells if c.column.headings}
+        across = {number: self._line(headings[number]) for number in sorted(headings)}
+        if rolls_across([headings[number] for number in across], list(across.values())):
+            steps = [
+                Step(c.span, c.column_number, c.row_number, across.get(c.column_number, Line()), r) for c, r in pairs
+            ]
             return roll_forward(steps, self._calendar)
         return {}
 

@@ -20,12 +20,15 @@ _PER_SHARE = re.compile(
     r"|(?:exercise|share|stock|average|grant|option) price|grant[- ]date fair|average (?:\w+ ){0,2}fair value"
     r"|por a[cç]|par action|je aktie|per azione|[1１]株当たり|每股"
 )
+_ONLY_PER_SHARE = re.compile(r"^(?!.*(?:\d|used|for |comput|calcul|numerator)).*per share\W*$")
 _SHARE_COUNT = re.compile(
-    r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|\b[rp]sus\b|stock units"
+    r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|\b[rp]sus\b|(?:stock|share|performance) units"
     r"|^(?:stock )?(?:options|units|awards|number)$|\bdenominator|dilutive|\bações\b|\bacciones\b|株式数"
 )
 _MONEY = re.compile(r"\bamount|\bvalue\b|\bcost\b|capital|earnings|income|\btotal\b|\$|dollar")
+_ACCOUNT = re.compile(r"assets|liabilit|income|revenue|sales|expense|earnings|cash|investment|debt")
 _PERCENT = re.compile(r"%|\bpercent|\bper cent|\bpct\b")
+_IN_PERCENT = re.compile(r"\((?:in |em |en )?(?:%|percent)|\b(?:in|em|en) (?:%|percent)")
 _RATE = re.compile(r"\b(?:rates?|margin|yield|volatility|return on|growth)\b")
 _YEARS = re.compile(
     r"\((?:years|yrs)\)|\bin years\b|\b(?:expected|remaining|useful|contractual) (?:\w+ )?(?:life|term)"
@@ -34,7 +37,9 @@ _COUNT = re.compile(r"\bnumber of\b|\bno\. of\b|headcount|^(?:total )?employees$
 _EXCEPTION = re.compile(r"\bexcept\b[^()]*")
 _COUPON = re.compile(r"\d ?%")  # "5.25% notes" are no percentage
 # "Treasury stock, 120 shares" and "Repurchase of shares" mention shares but show money.
-_EQUITY_LINE = re.compile(r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|\d{3}")
+_EQUITY_LINE = re.compile(
+    r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|numerator|\d{3}"
+)
 MOST_SHARES = 5e10  # more than any listed company has, bar a handful
 
 
@@ -60,7 +65,7 @@ class Words(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def _words(text: str) -> Words:
     stated = read_statement(text)
-    is_unit = len(text) < 9 or ("(" in text and not any(map(str.isdigit, text)))
+    is_unit = "/" not in text and (len(text) < 9 or ("(" in text and not any(map(str.isdigit, text))))
     currency = stated.currency or (currency_in(text) if is_unit else None)
     text = _COUPON.sub("", _EXCEPTION.sub("", text))
     patterns = (_PER_SHARE, _SHARE_COUNT, _MONEY, _PERCENT, _RATE, _YEARS, _COUNT)
@@ -100,6 +105,7 @@ class TableUnits:
         signs = [currency for mark, _ in marks.most_common() if mark and (currency := currency_of(mark))]
         self._has_signs, self._has_percents = bool(signs), "%" in marks
         self._currency = _more_exact(signs[0] if signs else None, stated.currency) or general.currency
+        self._names_money = any(_ACCOUNT.search(label) for label in {cell.row.label for cell in cells})
         self._signed: set[int] = set()  # columns in which some figure has a currency sign
         self._top_mark: dict[int, str] = {}
         self._largest: dict[int, float] = {}
@@ -145,7 +151,14 @@ class TableUnits:
         names_shares = (label.shares and not (label.per_share and is_price)) or (section.shares and not label.per_share)
         if nearest.per_share and (is_price or not nearest.shares) and number.size < 10_000:
             return per_share
-        under_per_share = (section.per_share or parent.per_share) and (sign or not names_shares)
+        is_under = section.per_share or parent.per_share or _words(column.corner).per_share
+        under_per_share = is_under and (sign or not names_shares or (number.decimals >= 2 and not self._is_precise))
+        if (
+            sign
+            and number.size < 1000
+            and (heading.per_share and not nearest.money or _ONLY_PER_SHARE.search(row.label))
+        ):
+            return per_share
         if is_price and (label.per_share or heading.per_share or under_per_share):
             return per_share
         money = next((said.money for said in (near, self._stated) if said.money is not None), None)
@@ -163,10 +176,12 @@ class TableUnits:
                 return Measure(near.money or 0)
         if number.decimals >= 2 and not self._is_precise and not near.money and (money or self._general.money or 0) < 9:
             return per_share if sign else Measure(0, per_share.unit if is_signed and not label.rate else None)
-        if money is None and not self._has_signs and self._general.currency == DOLLAR:
+        if money is None and not self._has_signs and self._general.currency == DOLLAR and not self._names_money:
             return Measure(0 if not number.decimals else NONE)  # among tables of "$", one without counts things
         money = self._general.money if money is None else money
-        return Measure(NONE if money is None else money, currency)
+        if money is None:
+            return Measure(NONE, currency if is_signed or self._stated.currency else None)
+        return Measure(money, currency)
 
     def _is_percent(
         self, cell: Cell, number: Number, label: Words, section: Words, heading: Words, nearest: Words
@@ -182,18 +197,23 @@ class TableUnits:
             and (heading.percent or self._top_mark[column] == "%")
         ):
             return True  # a percent sign on a column's first figure stands for those below it
+        if number.size > 100:
+            return False
+        if self._stated.money is None and not self._has_signs:
+            around = (cell.column.corner, cell.column.subtitle, cell.column.title)
+            if section.percent or any(_IN_PERCENT.search(text) for text in around):
+                return True
         is_rate = label.rate and (self._has_percents or self._stated.money is None)
-        return (
-            bool(number.decimals)
-            and number.size < 100
-            and (is_rate or section.percent or _words(cell.column.corner).percent)
-        )
+        return bool(number.decimals) and (is_rate or section.percent or _words(cell.column.corner).percent)
 
     def _counts_shares(self, cell: Cell, heading: Words, money: int | None) -> bool:
         """Whether a column without currency signs counts shares, though its own heading does not say so."""
         if heading.money:
             return False
-        if heading.shares or self._stated.shares is not None and (self._has_signs or money is None):
+        is_dated = any(map(str.isdigit, cell.column.heading))
+        if heading.shares or (
+            self._stated.shares is not None and (money is None or (self._has_signs and not is_dated))
+        ):
             return True
         return (
             not self._has_signs

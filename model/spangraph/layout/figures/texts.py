@@ -22,6 +22,7 @@ def sentence_starts(text: str) -> list[int]:
 class Texts:
     def __init__(self, document: Document) -> None:
         self.spans = list(document.text)
+        self.everything = folded("\n".join(self.spans)).replace("\n", " ")
         self._block: list[int] = document.block.tolist()
         self._lines: dict[int, list[int]] = defaultdict(list)
         later = (document.block != np.arange(len(document))) & (document.kind != Kind.FIGURE) & (document.block != NONE)
