@@ -80,3 +80,53 @@ def test_running_heads_and_page_numbers_are_passed_over():
     assert pages.role("13") == Role.MARGIN
     assert pages.context("It will fall in the next.").title == "Taxes"
     assert pages.reads("It will fall in the next.", Edge.PAGE_TOP) == "It will fall in the next."
+
+
+def test_a_footer_that_starts_with_the_page_number_is_no_title():
+    pages = Typed("Taxes!\n\nWe pay tax in many countries.\n\n\n\n80 Northwind!", "The rate rose in the year.")
+    assert pages.role("80 Northwind") == Role.MARGIN
+    assert pages.context("The rate rose in the year.").title == "Taxes"
+
+
+def test_a_title_does_not_reach_across_pages_left_out_of_an_excerpt():
+    pages = Typed(
+        "Note 2. Policies!\n\nWe follow the usual ones.\n\nAdvertising!\n\nIt is expensed.\n\n\n\n10",
+        "Two pages on.\n\n\n\n12",
+        "Many pages on.\n\n\n\n30",
+    )
+    assert [pages.context(line).title for line in ("Two pages on.", "Many pages on.")] == ["Note 2. Policies", None]
+
+
+def test_a_company_s_name_under_a_statement_s_is_its_subtitle():
+    page = Typed("""
+        Statement of Income!
+        Northwind Corporation!
+
+                       2023      2022
+        Sales           101       102
+    """)
+    assert (page.context("101").title, page.reads("101", Edge.SUBTITLE)) == (
+        "Statement of Income",
+        "Northwind Corporation",
+    )
+
+
+def test_a_table_that_lists_the_last_titles_is_under_neither():
+    page = Typed("""
+        Segments!
+
+        We have two segments, which are these.
+
+        Retail
+
+        It sells to households in every region.
+
+        Cloud
+
+        It sells to businesses in every region.
+
+                       2023      2022
+        Retail          101       102
+        Cloud           201       202
+    """)
+    assert page.context("101").title == "Segments"

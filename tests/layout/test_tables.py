@@ -127,3 +127,16 @@ def test_a_figure_in_a_label_reads_what_its_host_does():
     assert document.text[host][document.offset[figure] :] == "$12"
     assert page.context("$12").section == "Current assets"
     assert document.span_at(1, *(document.box[figure, :2] + 2)) == figure
+
+
+def test_a_table_after_a_caption_takes_no_headings_from_the_one_above():
+    page = Typed("""
+                                                        2023      2022
+        Cash                                             101       102
+
+        Maturities were as follows:
+
+        2025                                                       201
+        2026                                                       301
+    """)
+    assert (page.place("201"), page.context("201").column) == ((1, 0, 0), None)

@@ -11,7 +11,7 @@ from spangraph.layout.context import read_context
 from spangraph.layout.continuation import link_tables
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
 from spangraph.layout.figures import interpret
-from spangraph.layout.outline import link_outline, mark_margins
+from spangraph.layout.outline import count_missing, link_outline
 from spangraph.layout.page import HEADINGS, Page, lay_out_page
 from spangraph.layout.spans import cut_spans
 from spangraph.reading import prepare, read_pages
@@ -45,8 +45,9 @@ def assemble(pages: Sequence[Page]) -> Document:
     edges = np.concatenate([page.edges for page in pages])
     np.add(edges, shift[:, None], out=edges, where=edges != NONE)
 
-    link_outline(pages, starts, mark_margins(pages), role, edges)
-    link_tables(pages, starts, text, role, table, row, column, edges)
+    missing = count_missing(pages)
+    link_outline(pages, starts, missing, role, edges)
+    link_tables(pages, starts, missing, text, role, table, row, column, edges)
     _trim_headings(role, block, edges)
     figures = np.flatnonzero(kind == Kind.FIGURE)
     hosts = edges[figures, Edge.HOST]

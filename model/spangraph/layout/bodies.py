@@ -130,6 +130,9 @@ def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool
     last_figure = max((piece.x1 for piece in above + below if piece.sort is NUMBER), default=edge)
     long = 0
     for line in lines[upper + 1 : lower]:
+        text = line[-1].text
+        if announces_table(text) or (len(text) > 40 and text[-1] == "." and ends_sentence(text)):
+            return False
         for piece in line:
             if piece.x1 <= edge or (piece.sort is MARK and len(line) == 1):
                 continue
@@ -141,6 +144,6 @@ def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool
                 continue
             long += 1
             text = piece.text
-            if long > 2 or ends_sentence(text) or announces_table(text) or is_listed(text) or line[0].sort is not WORDS:
+            if long > 2 or ends_sentence(text) or is_listed(text) or line[0].sort is not WORDS:
                 return False
     return True

@@ -10,6 +10,7 @@ from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Edge, Role
 from spangraph.layout.page import HEADINGS, SECTIONS, Frame, Page
 from spangraph.layout.sections import Entry, Open, nest
+from spangraph.layout.wording import announces_table
 
 
 @dataclass(slots=True)
@@ -31,6 +32,7 @@ class _Placed:
 def link_tables(
     pages: Sequence[Page],
     starts: list[int],
+    missing: list[int],
     text: list[str],
     role: Ints,
     table: Ints,
@@ -40,12 +42,14 @@ def link_tables(
 ) -> None:
     """Number the tables and their rows through the document, and link each cell to its headings."""
     earlier: _Placed | None = None
-    for page, start in zip(pages, starts, strict=False):
+    count = 0
+    for page, start, gap in zip(pages, starts, missing, strict=False):
+        earlier = None if gap else earlier
         for frame in page.frames:
             placed = _place(frame, page.number, start)
             spans = slice(start + frame.first, start + frame.stop)
+            placed.number = count
             if earlier:
-                placed.number = earlier.number + 1
                 _follow(placed, earlier, text, role)
             if earlier and placed.number == earlier.number:
                 placed.open_sections = earlier.open_sections
@@ -53,7 +57,7 @@ def link_tables(
                 in_rows = spans.start + np.flatnonzero(row[spans] != NONE)
                 edges[in_rows[:, None], SECTIONS] = sections[row[in_rows]]
                 row[in_rows] += placed.first_row
-            table[spans] = placed.number
+            table[spans], count = placed.number, placed.number + 1
             stacks = np.full((len(frame.columns) + 1, len(HEADINGS)), NONE, np.int32)
             for number, headings in enumerate(placed.headings):
                 kept = _fewest(headings, placed.dated)
@@ -71,7 +75,7 @@ def _fewest(headings: list[int], dated: set[int]) -> list[int]:
 
 
 def _side_headings(placed: _Placed) -> Ints:
-    """ "Level 1" beside "Fair value at June 30, 2023" is at that date too. Labels, at NONE, get the last entry."""
+    """A "Level 1" beside "Fair value at June 30, 2023" is at that date too. Labels, at NONE, get the last entry."""
     own = [next((heading for heading in stack if heading in placed.dated), NONE) for stack in placed.headings]
     dated = [number for number, heading in enumerate(own) if heading != NONE]
     side = np.full(len(own) + 1, NONE, np.int32)
@@ -107,9 +111,10 @@ def _follow(placed: _Placed, earlier: _Placed, text: list[str], role: Ints) -> N
     roles = role[between.start : between.stop]
     prose = np.count_nonzero(roles == Role.PROSE)
     matches = _line_up(placed.frame.columns, earlier.frame.columns, placed.page != earlier.page)
-    if matches is None or prose > (4 if placed.page != earlier.page else 0):  # footers and footnotes may lie between
+    if matches is None or prose > (4 if len(matches) > 1 or placed.page != earlier.page else 0):
         return
-    if any(text[between[at]].endswith(":") for at in np.flatnonzero(roles == Role.PROSE).tolist()):
+    lines = [text[between[at]] for at in np.flatnonzero(roles == Role.PROSE).tolist()]
+    if any(line.endswith(":") or announces_table(line) for line in lines):  # footnotes may lie between, but no caption
         return
     own = {heading for stack in placed.headings for heading in stack}
     wording = [[[text[heading] for heading in stack] for stack in table.headings] for table in (placed, earlier)]

@@ -16,6 +16,8 @@ _OUTLINE = [Edge.TITLE, Edge.PARENT_TITLE, Edge.CHAPTER, Edge.SUBTITLE, Edge.CAP
 _PAGE_NUMBER = re.compile(
     r"\W*(?:(?:[a-z]|p[aá]g\w{0,3}|seite|sida?e?)\W{1,3})?\d{1,4}(?: ?(?:/|of|de) ?\d{1,4})?\W*|table of contents", re.I
 )
+_NUMBER = re.compile(r"^\d{1,3}\b|\b\d{1,3}(?=(?: ?(?:/|of|de) ?\d+)?\W*$)")
+_NOTE_PAGES = 3  # a numbered title outlasts this many missing pages
 _FOOTER = re.compile(r"\d{1,3} .{1,80}(?<!\.)|.{1,80} \d{1,3}")
 _SURELY_RUNNING = 8  # pages with the same line at their edge
 _DIGITS = re.compile(r"\d+")
@@ -30,16 +32,15 @@ class _Title:
     names: set[str]  # its text, and that of the title of its rank just before it
 
 
-def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
+def _find_margins(pages: Sequence[Page]) -> list[set[int]]:
     """The blocks of each page that are page numbers, or lines repeated at the edge of many pages.
 
     A running head counts as a title once, where it first appears. A few pages may share a real title.
     """
 
     def key(block: Block) -> str:
-        return (
-            (block.text if block.chapter and block.text[0].isalpha() else _DIGITS.sub("", block.text)).strip().lower()
-        )
+        is_note = block.chapter and block.text[0].isalpha()
+        return (block.text if is_note else _DIGITS.sub("", block.text)).strip().lower()
 
     outer = [[block for block in page.blocks if (block.head or block.foot) and not block.subtitle] for page in pages]
     counts = Counter(text for blocks in outer for text in set(map(key, blocks)))
@@ -59,11 +60,24 @@ def mark_margins(pages: Sequence[Page]) -> list[set[int]]:
 
 def _is_numbered(block: Block, page: Page) -> bool:
     """Whether a block is the page's number, alone or at one end of its last line."""
-    is_footer = block.foot and not block.head and block is page.blocks[-1]
+    is_footer = block.foot and block.apart and block is page.blocks[-1]
     return bool(_PAGE_NUMBER.fullmatch(block.text) or (is_footer and _FOOTER.fullmatch(block.text)))
 
 
-def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int]], role: Ints, edges: Ints) -> None:
+def count_missing(pages: Sequence[Page]) -> list[int]:
+    """How many pages were left out just before each one, as its printed number shows in an excerpt."""
+    missing = []
+    expected = None
+    for page in pages:
+        numbered = [block.text for block in page.blocks if (block.head or block.foot) and _is_numbered(block, page)]
+        found = _NUMBER.search(numbered[-1]) if numbered else None
+        number = int(found[0]) if found else expected
+        missing.append(max(number - expected, 0) if number and expected else 0)
+        expected = number and number + 1
+    return missing
+
+
+def link_outline(pages: Sequence[Page], starts: list[int], missing: list[int], role: Ints, edges: Ints) -> None:
     """Give every span its titles, and every table its caption. Spans are in reading order, so each has the last."""
     stack: list[_Title] = []
     subtitle = caption = NONE
@@ -76,7 +90,10 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
         firsts.append(first)
         links.append((title, parent, chapter, subtitle, caption))
 
-    for page, start, margin in zip(pages, starts, margins, strict=False):
+    for page, start, margin, gap in zip(pages, starts, _find_margins(pages), missing, strict=False):
+        if gap:
+            stack[:] = [title for title in stack if title.chapter and gap <= _NOTE_PAGES]
+            subtitle = caption = NONE
         top = NONE
         for part in sorted([*page.blocks, *page.frames], key=lambda part: part.first):
             first = start + part.first
@@ -103,6 +120,8 @@ def link_outline(pages: Sequence[Page], starts: list[int], margins: list[set[int
                         names.add(closed.text)
                 if adjacent and stack and stack[-1].rank == part.rank:
                     stack[-1].rank += (1,)
+                    if len(stack) > 1 and stack[-2].rank == stack[-1].rank:
+                        del stack[-2]
                 subtitle = subtitle if fresh else NONE
                 note(first)
                 stack.append(_Title(first, part.text.lower(), part.rank, part.chapter, names))

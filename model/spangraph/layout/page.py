@@ -1,5 +1,6 @@
 """Lay out one page: everything that can be known without the pages around it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import compress
@@ -14,20 +15,21 @@ from spangraph.layout.figures import find_figures, names_date
 from spangraph.layout.graph import nearest_neighbours
 from spangraph.layout.headings import Heading
 from spangraph.layout.panels import put_labels_first, split_panels
-from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of
+from spangraph.layout.pieces import BLANK, MARK, WORDS, YEAR, Line, Piece, lines_of, pieces_of, step
 from spangraph.layout.prose import Block, read_prose
 from spangraph.layout.rows import as_entry
 from spangraph.layout.sections import Entry, Open, nest
 from spangraph.layout.spans import PageSpans
 from spangraph.layout.tables import Table, find_tables
 from spangraph.layout.worded import find_worded_tables
-from spangraph.layout.wording import is_enumerator, names_day
+from spangraph.layout.wording import names_day
 
 HEADINGS = [Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4]
 SECTIONS = [Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION]
 _ROW_EDGES = [
     Edge.ROW, *SECTIONS, Edge.ROW_ABOVE, Edge.ROW_BELOW, Edge.DATED_ABOVE, Edge.DATED_BELOW, Edge.TOTAL, Edge.ROW_2,
 ]  # fmt: skip
+_FOOTNOTE = re.compile(r"\(\w\)|\d")
 _OUTER_BLOCKS = 5  # at the top of a page, and 3 at its foot, that could be running heads
 
 
@@ -71,7 +73,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     prose_size = max(size, median([piece.size for piece in every if len(piece.text) > 70] or [size]))
     is_mark = spans.mark.tolist()
     for small in np.flatnonzero(spans.size < 0.72 * size).tolist():  # a mark so far raised that it stands alone
-        is_mark[small] |= spans.text[small][0] == "(" and is_enumerator(spans.text[small])
+        is_mark[small] |= bool(_FOOTNOTE.fullmatch(spans.text[small]))
     for panel in split_panels(lines_of(piece for piece in every if not is_mark[piece.source])):
         put_labels_first(panel)
         for line in panel:
@@ -196,3 +198,4 @@ def _mark_outer(blocks: list[Block], pieces: list[Piece]) -> None:
         if block.stop != reached or not block.text:
             break
         block.foot, reached = True, block.first
+        block.apart = reached > 0 and abs(step(pieces[reached - 1], pieces[reached])) > 1.8

@@ -29,7 +29,7 @@ _RAISED = re.compile(r"(?: ?(?:⁽[^⁾]{1,9}⁾|[⁰¹²³⁴-⁹]),?)+$")
 _YEAR_MARK = re.compile(r"(?: ?(?:\*+|\(\w\)))*")
 _DATE = re.compile(r"\b\d\d?([./-])\d\d?\1\d\d(?:\d\d)?\b|\b(?:19|20)\d\d ?[-–/] ?\d\d|\d/(?:19|20)\d\d\b")
 _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
-_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|years?)*(?<!,)")
+_FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|(?<=\.\d )years)*(?<!,)")
 
 
 @lru_cache(maxsize=1 << 14)

@@ -31,6 +31,7 @@ class Block:
     footnote: bool = False
     head: bool = False  # near the top of the page, with no paragraph or table above it
     foot: bool = False  # likewise near its bottom
+    apart: bool = False  # of a block at the foot: a blank line or more lies above it
 
 
 def read_prose(lines: list[Line], left: float, right: float, size: float) -> list[Block]:
@@ -79,7 +80,7 @@ def _continues(group: Line, line: Line, right: float) -> bool:
     full = last.x1 + (first.x1 - first.x0) * word / len(first.text) > right - 2 * last.size
     return (
         full
-        and last.x1 - group[0].x0 > 10 * last.size
+        and last.x1 - group[0].x0 > (16 if last.bold else 10) * last.size
         and (last.bold == first.bold or len(group) > 1 or len(last.text) > 70)
     )
 

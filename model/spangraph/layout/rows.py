@@ -82,6 +82,9 @@ def _continues(row: Row, line: Row, following: Row | None, limit: float, pitch: 
             and not first.text.endswith(":")
             and not (starts and following.filled)
         )
+    sibling = following is not None and bool(following.label) and abs(following.label[0].x0 - first.x0) < 1
+    if sibling and first.x0 > last.x0 + 2 and first.text[0] != "(":  # the first of a section's indented rows
+        return False
     word = len(first.text.split(" ", 1)[0]) + 1
     full = last.x1 + (first.x1 - first.x0) * word / len(first.text) > limit and last.x1 - last.x0 > 9 * last.size
     return tight or (full and first.y - last.y < 0.97 * pitch) or (first.text[0] == "(" and first.text[-1] == ")")
