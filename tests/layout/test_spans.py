@@ -66,6 +66,30 @@ def test_crowded_columns_and_their_headings(draw):
     assert lines_of(draw(rows, 4.5).pdf()) == [" | ".join(row) for row in rows]
 
 
+def test_headings_between_two_spanning_lines():
+    sketch = Sketch().text(120, 68, "Three Months Ended").text(80, 80, "June 30, 2024").text(170, 80, "June 30, 2023")
+    for x, word in ((50, "Results"), (86, "for"), (100.5, "the"), (117, "quarter")):  # a file that draws no spaces
+        sketch.text(x, 40, word)
+    assert "June 30, 2024 | June 30, 2023" in lines_of(sketch.text(130, 92, "(unaudited)").pdf())
+
+
+def test_a_spreadsheet_with_text_right_after_a_figure():
+    sketch, rows = (
+        Sketch(),
+        [("Wages paid", "1,250", "North East"), ("Rent paid", "99", "South"), ("Tax due", "7", "none")],
+    )
+    for row, (label, figure, note) in enumerate(rows):
+        y = 80 + 12 * row
+        sketch.text(50, y, label).text(150, y, figure, right=True).text(152.5, y, note)
+    assert lines_of(sketch.pdf()) == [" | ".join(row) for row in rows]
+
+
+def test_a_small_table_beside_prose_gives_it_no_footnote_marks():
+    assert lines_of(Sketch().text(50, 78, "Loans", 8).text(200, 78, "6", 8).text(240, 80, "Revenue rose").pdf()) == [
+        "Loans | 6 | Revenue rose"
+    ]
+
+
 def test_spaces_between_thousands_are_not_cut():
     rows = [["1 250 300", "12 100,5"], ["2 300 100", "13 200,0"], ["3 550 400", "25 300,5"]]
     assert lines_of(by_rows(rows, 8).pdf()) == [" | ".join(row) for row in rows]

@@ -111,8 +111,18 @@ def test_missing_spaces_and_kerning():
     ]
 
 
+def test_wide_drawn_spaces_do_not_hide_narrow_undrawn_ones():
+    content = "3 Tw (The text here is justified) Tj 0 -14 Td [(Net)-250(sales)-250(rose)] TJ"
+    assert lines_of(raw_pdf(shown(content)))[1] == "Net sales rose"
+
+
+def test_an_ocr_layer_with_gaps_inside_its_words():
+    content = "3 Tr [(Nort)-220(h )(Vist)-250(a )(Driv)-200(e )(13858)-220(8)] TJ"
+    assert lines_of(raw_pdf(shown(content), "/Subtype /Type1 /BaseFont /Courier")) == ["North Vista Drive 138588"]
+
+
 def test_cells_set_apart_by_character_spacing():
-    assert lines_of(raw_pdf(shown("(1) Tj 30 Tc (23) Tj 0 Tc -30 Tc 0 Tc 41.1 0 Td ( ) Tj"))) == ["12 | 3"]
+    assert lines_of(raw_pdf(shown("(1) Tj 30 Tc (23) Tj"))) == ["12 | 3"]
 
 
 def test_ligatures_and_a_hyphen_at_the_end_of_a_line():

@@ -98,7 +98,7 @@ def attach_marks(lines: Lines, figure: Bools, cut: Bools) -> Bools:
             cut[start + 1 : stop], after_amount[start:stop] = False, True
         elif follows:
             cut[start:stop] = False
-        elif leads[start] and lines.letter[stop] and lines.gap[stop] < _FARTHEST_BULLET:
+        elif leads[start] and lines.letter[stop] and lines.gap[stop] < (1.2 if inner[start] else _FARTHEST_BULLET):
             cut[stop] = False
         elif not (leads[start] and lines.gap[stop] < 0.3):
             continue

@@ -71,20 +71,27 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
     roomy = (gap > _NARROWEST_GUTTER) & (~typed | (gap > 1.15 * space))
 
     even, steady = _evenness(np.where(two_figures & ~drawn, 99, gap))
-    even &= lines.follows & ~between_figures
+    even &= (lines.follows | ~roomy) & ~between_figures
     lower = lines.lower | previous(lines.lower)
-    justified = even & (lower | previous(lower) | _next(lower)) & (typed | ~wide)
-    after_sentence = typed & between_words & _ends_clause(previous(lines.last)) & (gap < 1.3)
+    justified = even & (lower | previous(lower & even) | _next(lower & even)) & (typed | ~wide)
+    after_stop = typed & ~two_figures & _ends_clause(previous(lines.last))
+    after_sentence = after_stop & between_words & (gap < 1.3)
+    two_word_line = typed & lower & previous(roomy) & _next(roomy)
+    # A spreadsheet sets a figure at the right of its cell and text at the left of the next, a space apart.
+    back_to_back = (
+        previous(figure & roomy & (gap < 99) & ~_is_punctuation(lines.last)) & lines.letter & ~drawn & (not undrawn)
+    )
     parted = _unrelated(lines, gap) | (lines.before == Before.FENCE) | (lines.gap == np.inf)
 
     needed = np.full(len(gap), _NEVER, np.int8)
     for condition, count in (  # a later row overrules an earlier one
         (~narrow | ~typed, 2),
         (~lines.follows | (~narrow & ~typed), 1),
-        (wide, 0),
-        (wide & typed & ~two_figures & (gap < np.where(figure, 1.3, _WIDEST_SPACE)), 1),
+        (wide | (~typed & ~narrow & (gap > 0.7)), 0),
+        (wide & typed & ~two_figures & (gap < np.where(after_stop | two_word_line, _WIDEST_SPACE, 1.3)), 1),
         (justified | (after_sentence & ~narrow) | (even & typed & (gap < 0.7)), 3),
         (even & (~roomy | (steady & typed & (gap < np.where(lines.lower, 1.3, 0.7)))), _NEVER),
+        (back_to_back & narrow, 1),
         (between_figures, 2),
         (between_figures & (~narrow | ~typed), 0),
         (gap < TOUCHING, _NEVER),
@@ -92,7 +99,11 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
     ):
         needed[condition] = count
 
-    may_witness = (needed < _NEVER) & (roomy | between_figures | ~lines.follows) & ~(justified & steady)
+    may_witness = (
+        (needed < _NEVER)
+        & (roomy | between_figures | (back_to_back & ~lines.lower) | ~lines.follows)
+        & ~(justified & steady)
+    )
     for i in (between_figures & ~wide & ~parted & (gap >= TOUCHING)).nonzero()[0].tolist():
         pair = f"{lines.text[i - 1]} {lines.text[i]}"
         in_prose = i + 1 < len(gap) and lines.letter[i + 1] and gap[i + 1] < 1.3 * gap[i]
@@ -100,7 +111,8 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
             needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
         elif narrow[i] and _THOUSANDS.fullmatch(pair):
             needed[i], may_witness[i] = 2, False
-    return _Verdicts(needed, (needed == 3) | (lines.lower & ~wide), (needed < _NEVER) | roomy, may_witness)
+    in_line = (needed == 3) | (lines.lower & ~wide) | (back_to_back & narrow)
+    return _Verdicts(needed, in_line, (needed < _NEVER) | roomy, may_witness)
 
 
 def _is_range(lines: Lines, dash: int) -> bool:
@@ -152,7 +164,8 @@ def _witnesses(lines: Lines, doubts: Ints, verdicts: _Verdicts) -> Ints:
     x0, x1, starts_line = lines.box[:, 0], lines.box[:, 2], lines.gap == np.inf
     gaps = low + np.flatnonzero(verdicts.is_open[low:high])
     last = np.append(gaps[starts_line[gaps]][1:], high) - 1  # each line's last word, after which it is open too
-    left = np.concatenate([np.where(starts_line[gaps], -np.inf, x1[gaps - 1]), x1[last]])
+    sign = _is_sign(lines.first[gaps - 1]) & (lines.length[gaps - 1] == 1) & (lines.gap[gaps - 1] < lines.gap[gaps])
+    left = np.concatenate([np.where(starts_line[gaps], -np.inf, x1[gaps - 1 - sign]), x1[last]])  # "$" is no obstacle
     right = np.concatenate([x0[gaps], np.full(len(last), np.inf)])
     gaps = np.concatenate([gaps, last])
 

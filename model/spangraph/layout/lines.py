@@ -100,7 +100,7 @@ def _lines_of_strings(words: PageWords, size: Floats) -> tuple[Ints, Floats]:
     weight = np.maximum(x1 - x0, 0.1).astype(float)
     width = np.add.reduceat(weight, first)
     height = np.add.reduceat(middle * weight, first) / width + 1e6 * words.frame[first].astype(float)
-    reach = 0.46 * np.minimum(np.maximum.reduceat(size, first), 1.5 * middle_value(size))
+    reach = 0.5 * np.minimum(np.maximum.reduceat(size, first), 1.5 * middle_value(size))
     string = np.cumsum(starts) - 1
     return _line_numbers(height, width, reach)[string], x0[first][string]
 
@@ -112,7 +112,7 @@ def _line_numbers(height: Floats, width: Floats, reach: Floats) -> Ints:
     for y, wide, own in zip(height[order].tolist(), width[order].tolist(), reach[order].tolist(), strict=True):
         if y - level > own and y - level > allowed:
             number, level, widest, allowed = number + 1, y, wide, own
-        elif wide > 3 * widest:
+        elif widest < 5 * allowed and wide > widest:  # what came first may be a raised mark
             level, widest, allowed = y, wide, own
         numbers.append(number)
     line = np.empty(len(order), np.int32)

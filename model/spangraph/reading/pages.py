@@ -90,7 +90,9 @@ def _visible_glyphs(chars: Handle, sheet: Sheet, decoder: Decoder) -> Glyphs | N
         glyphs.code[glyphs.kind & ODD > 0] = UNKNOWN
     unwanted = doubts.outside | ((glyphs.kind & ODD > 0) & (glyphs.x1 <= glyphs.x0))
     if len(doubts.clipped):
-        unwanted |= hidden.clipped_away(chars, glyphs, doubts)
+        clipped = hidden.clipped_away(chars, glyphs, doubts)
+        glyphs.before[1:][clipped[:-1]] = Before.FENCE  # the edge of the cell that cut the text off
+        unwanted |= clipped
     if glyphs.frame.any():
         unwanted |= hidden.watermarks(glyphs)
     return glyphs.without(unwanted)
@@ -116,7 +118,9 @@ def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWor
         glyphs, gaps = text, text.gaps()
     if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps) or has_touching_cells(chars, glyphs, gaps):
         glyphs.before[fenced(page, chars, sheet, glyphs, gaps)] = Before.FENCE
-    return spacing.to_words(glyphs, sheet, gaps, scripts)
+    sample = raw.FPDFText_GetTextObject(chars, int(glyphs.index[len(glyphs) // 2]))
+    ocr_layer = raw.FPDFTextObj_GetTextRenderMode(sample) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    return spacing.to_words(glyphs, sheet, gaps, scripts, ocr_layer)
 
 
 def _closest_strings(glyphs: Glyphs, gaps: Floats) -> float:

@@ -80,9 +80,9 @@ def with_accents_placed(glyphs: Glyphs) -> Glyphs:
     return glyphs[np.argsort(order)] if len(accents) else glyphs
 
 
-def to_words(glyphs: Glyphs, sheet: Sheet, gaps: Floats, scripts: int) -> PageWords:
+def to_words(glyphs: Glyphs, sheet: Sheet, gaps: Floats, scripts: int, ocr_layer: bool) -> PageWords:
     """`scripts` has the class bits of all the glyphs."""
-    is_start = _word_starts(glyphs, gaps, glyphs.kind)
+    is_start = _word_starts(glyphs, gaps, ocr_layer)
     starts = is_start.nonzero()[0]
     codes = np.full(len(glyphs) + len(starts), ord(" "), np.uint32)
     codes[np.cumsum(is_start + 1) - 1] = glyphs.code
@@ -144,13 +144,15 @@ def _levelled(words: PageWords) -> PageWords:
     return words
 
 
-def _word_starts(glyphs: Glyphs, gaps: Floats, kinds: Ints) -> Bools:
+def _word_starts(glyphs: Glyphs, gaps: Floats, ocr_layer: bool) -> Bools:
     """Widths are in ems. The narrowest space in common use is 0.2, and kerning seldom opens more than 0.1."""
+    kinds = glyphs.kind
     spaced, guessed = glyphs.before == Before.SPACE, glyphs.before == Before.GAP
     drawn_spaces = gaps[spaced & (gaps < 1.2)]
     # Where the file draws its spaces, a gap well under their width is none. OCR layers are full of such gaps.
-    usual = middle_value(drawn_spaces) if len(drawn_spaces) >= 3 else 0.0
-    narrowest = min(max(0.55 * usual, 0.07), 0.4)
+    draws_spaces = len(drawn_spaces) >= max(3, np.count_nonzero(guessed & (gaps < 0.7)) / 3)
+    usual = middle_value(drawn_spaces) if draws_spaces else 0.0
+    narrowest = min(max(0.55 * usual, 0.07), 0.4 if ocr_layer else 0.15)
     starts: Bools = (gaps > max(narrowest, 0.16)) | (guessed & (gaps > narrowest)) | (glyphs.before == Before.FENCE)
     # A figure keeps clear of a space that is drawn under it, or that takes up no room.
     starts |= spaced & ((gaps > 0.03) | (kinds & LETTER > 0))
