@@ -86,6 +86,11 @@ def test_fake_bold_keeps_real_double_characters(unit):
     assert lines_of(sketch.pdf()) == [text]
 
 
+def test_a_shadow_that_is_cut_into_other_strings():
+    sketch = Sketch().text(50, 80, "Net sales").text(50.5, 80.5, "Net").text(50.5 + width_of("Net "), 80.5, "sales")
+    assert lines_of(sketch.pdf()) == ["Net sales"]
+
+
 def test_a_page_drawn_twice():
     sketch = Sketch()
     for _ in range(2):
@@ -119,6 +124,13 @@ def test_wide_drawn_spaces_do_not_hide_narrow_undrawn_ones():
 def test_an_ocr_layer_with_gaps_inside_its_words():
     content = "3 Tr [(Nort)-220(h )(Vist)-250(a )(Driv)-200(e )(13858)-220(8)] TJ"
     assert lines_of(raw_pdf(shown(content), "/Subtype /Type1 /BaseFont /Courier")) == ["North Vista Drive 138588"]
+
+
+def test_an_ocr_layer_with_uneven_spaces():
+    sketch = Sketch()
+    for y in (80, 92, 104):
+        sketch.text(50, y, "Balance ", mode=3).text(89, y, "at ", mode=3).text(105, y, "June", mode=3)
+    assert lines_of(sketch.pdf()) == ["Balance at June"] * 3
 
 
 def test_cells_set_apart_by_character_spacing():
@@ -287,16 +299,28 @@ def test_a_font_that_nothing_explains_gives_no_false_text(monkeypatch):
     assert spans.text == [] and spans.unread
 
 
+def test_a_subset_with_its_own_codes_gives_no_false_figures(monkeypatch):
+    monkeypatch.setattr(scans, "has_ocr", lambda: False)
+    spans = pages_of(in_type_3('(!"#$%&\'"!*+#) Tj 90 0 Td (120) Tj'))[0]
+    assert spans.text == [] and spans.unread
+
+
 def test_a_symbolic_font_and_a_symbol_bullet():
     private = "".join(chr(0xF000 + ord(letter)) for letter in "Sales")
     assert lines_of(in_any_script((50, 80, "\uf0b7"), (70, 80, private))) == ["• Sales"]
 
 
-def test_a_type_3_font():
+def in_type_3(content):
+    """A font of black boxes, with names that mean nothing and a scale of its own."""
+    codes = range(33, 58)
     font = (
-        "/Subtype /Type3 /FontBBox [0 0 60 70] /FontMatrix [1 0 0 1 0 0] /FirstChar 49 /LastChar 50 /Widths [50 50]"
-        " /Encoding << /Differences [49 /a49 /a50] >> /CharProcs << /a49 6 0 R /a50 6 0 R >>"
+        f"/Subtype /Type3 /FontBBox [0 0 60 70] /FontMatrix [1 0 0 1 0 0] /FirstChar 33 /LastChar 57"
+        f" /Widths [{'50 ' * len(codes)}] /Encoding << /Differences [33 {' '.join(f'/a{code}' for code in codes)}] >>"
+        f" /CharProcs << {' '.join(f'/a{code} 6 0 R' for code in codes)} >>"
     )
-    glyph = stream("50 0 0 0 45 70 d1 0 0 45 70 re f")
-    spans = pages_of(raw_pdf("BT /F1 0.1 Tf 50 700 Td (1212) Tj 60 0 Td (21) Tj ET", font, glyph))[0]
+    return raw_pdf(f"BT /F1 0.1 Tf 50 700 Td {content} ET", font, stream("50 0 0 0 45 70 d1 0 0 45 70 re f"))
+
+
+def test_a_type_3_font():
+    spans = pages_of(in_type_3("(1212) Tj 60 0 Td (21) Tj"))[0]
     assert spans.text == ["1212", "21"] and 7 < spans.size[0] < 12

@@ -90,7 +90,8 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
         (wide | (~typed & ~narrow & (gap > 0.7)), 0),
         (wide & typed & ~two_figures & (gap < np.where(after_stop | two_word_line, _WIDEST_SPACE, 1.3)), 1),
         (justified | (after_sentence & ~narrow) | (even & typed & (gap < 0.7)), 3),
-        (even & (~roomy | (steady & typed & (gap < np.where(lines.lower, 1.3, 0.7)))), _NEVER),
+        (~roomy & (even | (typed & lines.lower)), _NEVER),
+        (even & steady & typed & (gap < np.where(lines.lower, 1.3, 0.7)), _NEVER),
         (back_to_back & narrow, 1),
         (between_figures, 2),
         (between_figures & (~narrow | ~typed), 0),
@@ -122,6 +123,8 @@ def _is_range(lines: Lines, dash: int) -> bool:
     before, after, next_one = (*lines.gap[dash : dash + 3].tolist(), np.inf, np.inf)[:3]
     if max(before, after) > _WIDE or abs(before - after) > 0.1:
         return False
+    if lines.text[dash + 1][-1] in ",;":
+        return True
     return bool(next_one > 1.5 * after + TOUCHING or lines.letter[dash + 2] or not lines.digit[dash + 2])
 
 
@@ -152,7 +155,7 @@ def _unrelated(lines: Lines, gap: Floats) -> Bools:
     """Neighbours that overlap, or that differ too much in size or baseline to be one text."""
     size, other = lines.size, previous(lines.size)
     base = lines.box[:, 3]
-    step = (np.abs(base - previous(base)) > 0.25 * size) & (np.abs(size - other) < 0.1 * size) & (gap > 0.15)
+    step = (np.abs(base - previous(base)) > 0.12 * size) & (np.abs(size - other) < 0.13 * size) & (gap > 0.15)
     apart = (np.maximum(size, other) > 2.2 * np.minimum(size, other)) & ~lines.follows
     unrelated: Bools = (gap < OVERLAPPING) | apart | (step & ~lines.follows)
     return unrelated

@@ -41,7 +41,7 @@ def prepare(data: bytes, password: str | None = None) -> Prepared:
 
 def _is_cut_short(data: bytes) -> bool:
     """pdfium would open what is left of some such files, and show the lost pages as blank."""
-    end = max(data.rfind(b"%%EOF"), data.rfind(b"startxref"))
+    end = max(map(data.rfind, (b"%%EOF", b"startxref", b"trailer")))
     return end < 0 or re.compile(rb"\d\s+\d+\s+obj\b").search(data, end) is not None
 
 

@@ -11,12 +11,13 @@ import pypdfium2.raw as raw
 from spangraph.columns import Ints
 from spangraph.reading import pdfium
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import ODD, PRIVATE, UNKNOWN, classes, is_symbol
+from spangraph.reading.scripts import BLANK, DIGIT, LETTER, ODD, PRIVATE, UNKNOWN, character_set, classes, is_symbol
 
 if TYPE_CHECKING:
     from pdfplumber.pdf import PDF
 
 _LIGATURES = {"ff": "ﬀ", "fi": "ﬁ", "fl": "ﬂ", "ffi": "ﬃ", "ffl": "ﬄ"}
+_is_common = character_set(".,-–—()")
 
 log = logging.getLogger(__name__)
 
@@ -53,11 +54,15 @@ class Decoder:
                 text = next((found[place] for place in places if place in found), "")
                 text = _LIGATURES.get(text, text)
                 self._known[key] = ord(text) if len(text) == 1 and not "\ud800" <= text <= "\udfff" else UNKNOWN
-            for font, index in {font: index for (font, _), index in zip(keys, at, strict=True)}.items():
-                self._correct(font, _character_map(chars, index))
+            for name, index in {name: index for (name, _), index in zip(keys, at, strict=True)}.items():
+                self._correct(name, _character_map(chars, index))
         codes = codes.copy()
         codes[at] = [self._known[key] for key in keys]
         codes[unmapped & (classes(codes) & ODD > 0)] = UNKNOWN
+        # Failing all else pdfminer assumes a standard encoding. If that gives gibberish, its digits are false too.
+        legible = (classes(codes[at]) & (LETTER | DIGIT | BLANK) > 0) | _is_common(codes[at])
+        font = np.unique([name for name, _ in keys], return_inverse=True)[1]
+        codes[np.array(at)[(np.bincount(font, legible) < 0.8 * np.bincount(font))[font]]] = UNKNOWN
         return codes
 
     def _correct(self, font: bytes, by_glyph: dict[int, int]) -> None:

@@ -131,4 +131,5 @@ def _closest_strings(glyphs: Glyphs, gaps: Floats) -> float:
     order = np.lexsort((glyphs.x0[first], row))
     first, last, row = first[order], last[order], row[order]
     gap = (glyphs.x0[first[1:]] - glyphs.x1[last[:-1]]) / glyphs.size[first[1:]]
-    return float(gap[(row[1:] == row[:-1]) & (first[1:] - last[:-1] > 12)].min(initial=np.inf))
+    resumed = (first[1:] > last[:-1]) & (first[1:] - last[:-1] <= 12) & (gap > 0)  # as after a footnote mark
+    return float(gap[(row[1:] == row[:-1]) & ~resumed].min(initial=np.inf))

@@ -14,6 +14,8 @@ from spangraph.columns import Array, Floats
 from spangraph.reading import pdfium
 from spangraph.reading.frames import LEAST_SKEW, moved, reframed, to_frame
 from spangraph.reading.rendering import picture
+from spangraph.reading.scripts import CJK, classes, codes_of
+from spangraph.reading.spacing import even_out
 from spangraph.reading.words import Before, PageWords, middle_value
 
 _FEW_CHARACTERS = 300  # as many as a stamp, a running head and a page number put on a scan
@@ -83,7 +85,7 @@ def with_recognised(words: PageWords, pixels: Array) -> PageWords:
     boxes = [_word_boxes(parts, level, scale, size) for (_, parts), size in zip(lines, sizes.tolist(), strict=True)]
     text = [part[0].replace(" ", "") or "\ufffd" for _, parts in lines for part in parts]
     before = np.concatenate(
-        [np.where(box[:, 0] > np.roll(box[:, 2], 1), Before.SPACE, Before.NOTHING) for box in boxes]
+        [np.where(np.abs(box[:, 0] - np.roll(box[:, 2], 1)) > 0.01, Before.SPACE, Before.NOTHING) for box in boxes]
     )
     plain = np.zeros(len(text), bool)
     return replace(
@@ -99,15 +101,12 @@ def with_recognised(words: PageWords, pixels: Array) -> PageWords:
 
 
 def _word_boxes(parts: Any, level: Floats, scale: float, size: float) -> Floats:
-    """The recogniser places a word to within half a letter, so gaps near the width of a space are made just that."""
     points = np.array([corners for _, _, corners in parts]) / scale @ level[:2, :2] + level[2, :2]
-    x0, x1, middle = points[..., 0].min(axis=1), points[..., 0].max(axis=1), float(points[..., 1].mean())
-    for i in np.flatnonzero(x0[1:] - x1[:-1] < size).tolist():
-        ideographs = max(parts[i][0][-1:], parts[i + 1][0][:1]) >= "\u2e80"  # they come one by one
-        between, half = (x1[i] + x0[i + 1]) / 2, 0 if ideographs else 0.125 * size
-        x1[i], x0[i + 1] = between - half, between + half
-    top = np.full(len(x0), middle - size / 2)
-    return np.column_stack([x0, top, np.maximum(x1, x0), top + size])
+    top = np.full(len(points), points[..., 1].mean() - size / 2)
+    box = np.column_stack([points[..., 0].min(axis=1), top, points[..., 0].max(axis=1), top + size])
+    ideograph = classes(codes_of("".join(text[:1] or " " for text, _, _ in parts))) & CJK > 0  # they come one by one
+    even_out(box, np.where(ideograph[1:] | ideograph[:-1], 0, 0.25))
+    return box
 
 
 def _recognise(pixels: Array) -> tuple[int, Any]:

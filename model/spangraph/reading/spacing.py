@@ -95,6 +95,8 @@ def to_words(glyphs: Glyphs, sheet: Sheet, gaps: Floats, scripts: int, ocr_layer
     box = np.empty((len(starts), 4), np.float32)
     box[:, 0], box[:, 1] = glyphs.x0[starts], base - ASCENT * size
     box[:, 2], box[:, 3] = np.maximum.reduceat(glyphs.x1, starts), base + (1 - ASCENT) * size
+    if ocr_layer:
+        even_out(box, np.where(glyphs.kind[starts[1:]] & glyphs.kind[starts[1:] - 1] & CJK, 0, 0.25))
     before = glyphs.before[starts]
     before[(before == Before.NOTHING) & (gaps[starts] < np.inf)] = Before.GAP
     words = PageWords(
@@ -110,6 +112,16 @@ def to_words(glyphs: Glyphs, sheet: Sheet, gaps: Floats, scripts: int, ocr_layer
         before=before,
     )
     return _levelled(_without_unknown(words) if scripts & ODD else words)
+
+
+def even_out(box: Floats, space: Floats) -> None:
+    """OCR places a word to within half a letter, so each gap of under an em is made `space` ems wide, in `box`."""
+    size, gap = box[1:, 3] - box[1:, 1], box[1:, 0] - box[:-1, 2]
+    near = (gap < size) & (gap > -0.5 * size) & (np.abs(box[1:, 3] - box[:-1, 3]) < 0.3 * size)
+    excess = np.where(near, gap - space * size, 0) / 2
+    box[:-1, 2] += excess
+    box[1:, 0] -= excess
+    box[:, 2] = np.maximum(box[:, 0], box[:, 2])
 
 
 def _without_unknown(words: PageWords) -> PageWords:
