@@ -11,9 +11,11 @@ import numpy as np
 
 from spangraph.layout import read_document
 from spangraph.layout.document import Document
-from spangraph.layout.figures.balances import WEIGHTS, Evidence, features
+from spangraph.layout.figures.balances import WEIGHTS, Evidence, terms_of
 from spangraph.layout.figures.interpretation import Interpretation
 from spangraph.training.labels.tagged import Tag, read_tags, tag_file
+
+Weights = dict[str, dict[str, int]]  # by place and term, in hundredths
 
 _FEWEST_COMPANIES = 3  # a word that fewer use says more about them than about accounting
 _SMALLEST_WEIGHT = 0.1
@@ -35,7 +37,12 @@ def examples_of(company: str, document: Document, tags: Iterable[Tag]) -> Iterat
             yield Example(company, evidence[span], tag.days == 0)
 
 
-def fit(examples: Iterable[Example]) -> dict[str, float]:
+def features(place: str, text: str) -> dict[tuple[str, str], float]:
+    terms, factor = terms_of(text, place == "fact")
+    return {(place, term): factor for term in sorted(terms)} if text else {}
+
+
+def fit(examples: Iterable[Example]) -> Weights:
     """Logistic regression with a squared penalty. The cells of one row share one vote."""
     distinct = list(dict.fromkeys(examples))
     rows = Counter((example.company, example.evidence[:2]) for example in distinct)
@@ -69,11 +76,15 @@ def fit(examples: Iterable[Example]) -> dict[str, float]:
         gradient = np.bincount(name_of, np.bincount(used, error[user])[text_of] * value) + _PENALTY * weights
         mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
         weights -= 0.1 * (1 - step / _STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
-    return {name: round(weights[i], 2) for name, i in names.items() if abs(weights[i]) >= _SMALLEST_WEIGHT}
+    kept: Weights = defaultdict(dict)
+    for (place, term), weight in zip(names, weights.tolist(), strict=True):
+        if abs(weight) >= _SMALLEST_WEIGHT:
+            kept[place][term] = round(100 * weight)
+    return dict(kept)
 
 
-def save(weights: dict[str, float], path: Path) -> None:
-    path.write_text(json.dumps(weights, ensure_ascii=False, indent=0) + "\n", encoding="utf-8")
+def save(weights: Weights, path: Path) -> None:
+    path.write_text(json.dumps(weights, separators=(",", ":")).replace("},", "},\n") + "\n", encoding="utf-8")
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import re
 
 from spangraph.layout.figures.inline import find_figures
 from spangraph.layout.figures.interpretation import interpret
-from spangraph.layout.figures.numbers import is_figure, read_number
+from spangraph.layout.figures.numbers import is_figure, is_year
 
 __all__ = ["find_figures", "interpret", "is_figure", "is_year", "names_date", "names_period", "names_scale"]
 
@@ -15,12 +15,6 @@ _DATE = re.compile(
 )
 _PERIOD = re.compile(r"\b(?:months?|weeks|years?|quarters?|period) end|\b(?:first|second|third|fourth) quarter", re.I)
 _SCALE = re.compile(r"\b(?:thousands|millions|billions|lakhs?|crores?)\b|['’‘]000", re.I)
-
-
-def is_year(text: str) -> bool:
-    """Whether the text is four digits that could name a year."""
-    number = read_number(text)
-    return number is not None and number.is_year
 
 
 def names_date(text: str) -> bool:

@@ -29,36 +29,33 @@ _FOREIGN_FLOW = re.compile(
     r"|resultados?|ebitda|résultat|chiffre d|charges|flux|umsatz\w*|\w*ergebnis|aufwendungen|erträge|cashflow|ricavi"
     r"|utile|omsättning|omzet)\b|売上|利益|収益|費用|キャッシュ|收入|利润|费用|매출|이익"
 )
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = re.compile("[a-z]+")
 
 
-def features(place: str, text: str) -> dict[str, float]:
-    """Words and pairs of words, weighted so that a long text says no more than a short one."""
-    if place == "fact":
-        return {f"fact {fact}": 1.0 for fact in text.split()}
+@lru_cache(maxsize=1 << 10)
+def terms_of(text: str, is_fact: bool) -> tuple[frozenset[str], float]:
+    """Words and pairs of words, and a factor by which a long text says no more than a short one."""
+    if is_fact:
+        return frozenset(text.split()), 1.0
     words = _WORD.findall(text)[-40:]
-    terms = {
-        *words,
-        *map(" ".join, pairwise(words)),
-        *(f"^{word}" for word in words[:1]),
-        *(f"{w}$" for w in words[-1:]),
-    }
-    return dict.fromkeys((f"{place} {term}" for term in terms), 2 / sqrt(len(terms) + 1))
+    terms = frozenset([*words, *map(" ".join, pairwise(["^", *words, "$"]))])
+    return terms, 2 / sqrt(len(terms) + 1)
 
 
 @cache
-def _weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+def _weights() -> dict[str, dict[str, int]]:
+    """By place and term, in hundredths: whole numbers add up the same in any order."""
+    weights: dict[str, dict[str, int]] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
     return weights
 
 
 @lru_cache(maxsize=1 << 14)
 def _score(place: str, text: str) -> float:
-    weights = _weights()
-    return sum(weights.get(name, 0.0) * value for name, value in sorted(features(place, text).items()))
+    terms, factor = terms_of(text, place == "fact")
+    return sum(filter(None, map(_weights().get(place, {}).get, terms))) * factor / 100
 
 
-def balance_odds(evidence: Evidence) -> float:
+def english_odds(evidence: Evidence) -> float:
     """The log odds that a figure in an English document is a balance."""
     return sum([_score(place, text) for place, text in evidence if text])
 
@@ -73,13 +70,3 @@ def foreign_odds(evidence: Evidence) -> float:
             is_flow = bool(_FOREIGN_FLOW.search(text))
             odds += _SURE * (-1 if is_flow else bool(_FOREIGN_BALANCE.search(text)))
     return odds
-
-
-def odds_for(text: str) -> Odds:
-    """The model that suits a document's language, judged from its `folded` text."""
-    sample = text[:20_000]
-    english = sum(map(sample.count, (" the ", " and ", " of ", "income", "assets", "revenue", "sales")))
-    other = sum(
-        map(sample.count, (" de ", " do ", " und ", " der ", " di ", " och ", " van ", " w ", "の", "的", "의"))
-    )
-    return balance_odds if english >= other else foreign_odds

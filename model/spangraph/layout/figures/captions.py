@@ -4,13 +4,13 @@ import re
 from typing import NamedTuple
 
 from spangraph.layout.document import NONE
+from spangraph.layout.figures.balances import Evidence
 from spangraph.layout.figures.cells import Column
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated, day_of
 from spangraph.layout.figures.phrases import agreed
 from spangraph.layout.figures.texts import Texts
 
-_VINTAGE = re.compile(r"origination|vintage|accident year")
 _COMPARED = re.compile(r"\bvs\b|\bversus\b|\bchange\b|\bvar\b|compared")
 
 
@@ -18,27 +18,20 @@ class Reading(NamedTuple):
     named: Named
     dated: Dated
     is_open: bool = False  # several lengths are listed, and nothing says which applies
-    facts: str = ""  # how it was found, as evidence for `balance_odds`
+    evidence: Evidence = ()
 
 
 class Captions:
     def __init__(self, texts: Texts, calendar: Calendar) -> None:
         self._texts, self._calendar = texts, calendar
-        self._readings: dict[tuple[Column, Named, str, str], Reading] = {}
 
-    def read(self, column: Column, label: Named, section: str, parent_section: str) -> Reading:
-        """The period of a column's cells in the rows that share these sections, and whose label says `label`."""
-        periods = self._texts.periods
-        key = column, label, section if periods(section) else "", parent_section if periods(parent_section) else ""
-        reading = self._readings.get(key)
-        if reading is None:
-            reading = self._readings[key] = self._combine(*key)
-        return reading
+    def read(self, column: Column, named: Named, section: str, parent_section: str) -> Reading:
+        """The period of a column's cells in the rows that share these sections, and whose label says `named`.
 
-    def _combine(self, column: Column, named: Named, section: str, parent_section: str) -> Reading:
-        """Let each source, from the nearest outward, fill in what the nearer ones left open."""
+        Each source, from the nearest outward, fills in what the nearer ones left open.
+        """
         periods = self._texts.periods
-        heading = self.heading_periods(column)
+        heading = self._heading_periods(column)
         sources = {
             "heading": heading,
             "section": periods(section),
@@ -48,17 +41,20 @@ class Captions:
             "caption": periods(column.lead),
             "title": periods(column.title),
         }
-        if _VINTAGE.search(f"{column.heading} {column.lead} {column.title} {section}"):
-            return self._vintage(named, sources, periods(" ".join(column.headings[:-1])))
+        around = f"{column.heading} {column.lead} {column.title} {section}"
+        if "origination" in around or "vintage" in around or "accident year" in around:
+            return self._vintage(column, named, sources)
         if len({period.year for period in heading} - {None}) > 1:
             if not _COMPARED.search(column.heading):
-                return Reading(Named(), Dated(), facts="place=several")
+                return Reading(Named(), Dated())
             sources["heading"] = [period for period in heading if period.year == heading[0].year]  # "2024 vs. 2023"
         elif named.year and any(period.year for period in heading):
             named = Named()  # under a dated heading, a date in the label tells the rows apart
         length_from = "label" if named.months is not None else "none"
         is_open = False
         for name, listed in sources.items():
+            if not listed:
+                continue
             fitting = [period for period in listed if self._fits(named, period)]
             named = _filled(named, agreed(fitting))
             lengths = {period.months for period in fitting or listed if period.months is not None}
@@ -70,21 +66,27 @@ class Captions:
         length = "open" if is_open else {None: "none", 0: "asof"}.get(named.months, "span")
         kind = "annual" if self._calendar.own.months == 12 else "interim"
         facts = f"table place={place} length={length} {length}:{length_from} {place}:{length}:{kind}"
-        return Reading(named, self._calendar.resolve(named), is_open, facts)
+        return Reading(named, self._calendar.resolve(named), is_open, _evidence(column, facts))
 
-    def _vintage(self, label: Named, sources: dict[str, list[Named]], upper: list[Named]) -> Reading:
+    def _vintage(self, column: Column, label: Named, sources: dict[str, list[Named]]) -> Reading:
         """Loans by year of origination are balances at the table's date, whatever year heads them."""
         own = agreed(sources.pop("heading"))
+        upper = self._texts.periods(" ".join(column.headings[:-1]))
         for listed in (upper, *sources.values(), [own]):
             if len(days := {day for period in listed if (day := day_of(period))}) == 1:
                 day = days.pop()
                 year = label.year or (own.year if own.day is None else None) or self._calendar.year_of(day)
                 named = agreed(listed)
                 length = "span" if named.months else "asof"
-                return Reading(named, Dated(day, named.months or 0, year), facts=f"table length={length} vintage")
-        return Reading(Named(), Dated(year=label.year or own.year or NONE), facts="table vintage")
+                return Reading(
+                    named,
+                    Dated(day, named.months or 0, year),
+                    False,
+                    _evidence(column, f"table length={length} vintage"),
+                )
+        return Reading(Named(), Dated(year=label.year or own.year or NONE))
 
-    def heading_periods(self, column: Column) -> list[Named]:
+    def _heading_periods(self, column: Column) -> list[Named]:
         """A title that lists every column's date may stand over the headings, so drop the upper ones while they do."""
         for top in range(len(column.headings)):
             periods = self._texts.periods(" ".join(column.headings[top:]))
@@ -106,3 +108,13 @@ def _filled(named: Named, other: Named) -> Named:
     if named.back is not None:
         return named._replace(year=other.year and other.year - named.back, back=None if other.year else named.back)
     return named._replace(year=named.year or other.year, quarter=named.quarter or other.quarter, back=other.back)
+
+
+def _evidence(column: Column, facts: str) -> Evidence:
+    return (
+        ("fact", facts),
+        ("heading", column.heading),
+        ("corner", column.corner),
+        ("caption", column.lead),
+        ("title", column.title),
+    )

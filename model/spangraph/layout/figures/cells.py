@@ -1,9 +1,13 @@
 """The words around each figure in a table, gathered once for a column and once for a row."""
 
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Document, Edge
 from spangraph.layout.figures.texts import Texts
 
@@ -14,7 +18,8 @@ _COLUMN_EDGES = [
 _ROW_EDGES = [Edge.ROW, Edge.SECTION, Edge.PARENT_SECTION]
 
 
-class Column(NamedTuple):
+@dataclass(slots=True, eq=False)  # cells share one object, so identity is a cheap key
+class Column:
     """All text here and in `Row` is `folded`, and empty where there is none."""
 
     headings: tuple[str, ...]  # from the top down
@@ -41,31 +46,27 @@ class Cell(NamedTuple):
     column: Column
 
 
-def gather_tables(document: Document, texts: Texts, spans: list[int]) -> list[list[Cell]]:
+def gather_tables(document: Document, texts: Texts, spans: Ints) -> list[list[Cell]]:
     """The given spans as cells, table by table and row by row."""
-    order = np.array(spans, np.intp)
-    order = order[np.lexsort((document.column[order], document.row[order], document.table[order]))]
-    edges = document.edges[order]
-    columns: dict[tuple[int, ...], Column] = {}
-    rows: dict[tuple[int, ...], Row] = {}
-    tables: dict[int, list[Cell]] = {}
-    for span, table, row_number, column_number, row_edges, column_edges in zip(
-        order.tolist(),
-        document.table[order].tolist(),
-        document.row[order].tolist(),
-        document.column[order].tolist(),
-        map(tuple, edges[:, _ROW_EDGES].tolist()),
-        map(tuple, edges[:, _COLUMN_EDGES].tolist()),
-        strict=True,
-    ):
-        row = rows.get(row_edges) or rows.setdefault(row_edges, Row(*map(texts.whole, row_edges)))
-        column = columns.get(column_edges) or columns.setdefault(column_edges, _column(texts, column_edges))
-        tables.setdefault(table, []).append(Cell(span, row_number, column_number, row, column))
-    return list(tables.values())
+    spans = spans[np.lexsort((document.column[spans], document.row[spans], document.table[spans]))]
+    edges = document.edges[spans]
+    last_sentence = cache(texts.last_sentence)
 
+    @cache
+    def row(*edges: int) -> Row:
+        return Row(*map(texts.whole, edges))
 
-def _column(texts: Texts, edges: tuple[int, ...]) -> Column:
-    headings = tuple(texts.whole(span) for span in reversed(edges[:4]) if span != NONE)
-    corner, subtitle, caption, title, parent_title = map(texts.whole, edges[4:])
-    lead = texts.last_sentence(edges[6])
-    return Column(headings, " ".join(headings), corner, subtitle, caption, lead, title, parent_title)
+    @cache
+    def column(*edges: int) -> Column:
+        headings = tuple(texts.whole(span) for span in reversed(edges[:4]) if span != NONE)
+        corner, subtitle, caption, title, parent_title = map(texts.whole, edges[4:])
+        return Column(
+            headings, " ".join(headings), corner, subtitle, caption, last_sentence(edges[6]), title, parent_title
+        )
+
+    rows, columns = map(row, *edges[:, _ROW_EDGES].T.tolist()), map(column, *edges[:, _COLUMN_EDGES].T.tolist())
+    cells = list(
+        map(Cell, spans.tolist(), document.row[spans].tolist(), document.column[spans].tolist(), rows, columns)
+    )
+    starts = np.flatnonzero(np.diff(document.table[spans], prepend=NONE)).tolist()
+    return [cells[start:stop] for start, stop in pairwise([*starts, len(cells)])]

@@ -82,7 +82,7 @@ def currency_in(text: str) -> str | None:
 
 def currency_of(mark: str) -> str | None:
     """The currency of a sign that is printed with a number."""
-    return mark if mark in CODES or mark in _SHARING else currency_in(mark.lower())
+    return mark if mark in CODES else currency_in(mark.lower())
 
 
 def settle(sign: str, stated: Counter[str], text: str) -> str | None:

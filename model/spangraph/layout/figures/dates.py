@@ -190,9 +190,9 @@ _AFTER_WORD: list[tuple[Iterable[str], _Rule]] = [
     (["month"], _rule(rf"month{_ENDED}(?! end\b)", Named(months=1))),
     (["as", "at", "al", "au", "zum"], _rule(r"as (?:of|at|on)\b|at\b|a[lu](?= \d)|zum(?= \d)", Named(months=0))),
     (["prior", "previous", "last", "preceding", "year", "same", "comparable", "corresponding", "vorjahr"],
-     _rule(r"(?:prior|previous|last|preceding)[- ](?:fiscal )?year|year[- ](?:ago|earlier)|vorjahr", Named(back=1))),
+     _rule(r"(?:prior|previous|last|preceding)[- ](?:fiscal )?year\b|year[- ](?:ago|earlier)|vorjahr", Named(back=1))),
     (["current", "this"], _rule(r"(?:current|this)[- ](?:fiscal )?year", Named(back=0))),
-    (["current", "this", "the"], _rule(r"(?:current|this|the) quarter\b(?! end|ly| and)", Named(months=3, back=0))),
+    (["quarter"], _rule(r"(?:(?<=current )|(?<=this )|(?<=the ))quarter\b", Named(months=3, back=0))),
 ]  # fmt: skip
 _AFTER_CJK = [
     _rule(r"(?P<era>令和|平成|民國) ?(?P<year>\d{1,3}) ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?日)?", _in_order),
@@ -214,16 +214,19 @@ def _index_rules() -> dict[str, list[_Rule]]:
 
 
 _RULES = _index_rules()  # by the word with which a mention starts, so that most words cost one look-up
+_DIGIT = re.compile(r"\d")
 _TOKEN = re.compile(r"[a-zà-ž]+|[$€£]? ?\d[\d,.]*|[令平民第]")
 
 
 def find_mentions(text: str, day_first: bool | None = None) -> Iterator[Mention]:
     """The mentions of time in a text that is already `folded`. `day_first` settles a date such as 01/04/2024."""
+    if not _DIGIT.search(text) and _RULES.keys().isdisjoint(_TOKEN.findall(text)):
+        return
     done = 0
     for token in _TOKEN.finditer(text):
         word = token[0]
         rules = _RULES.get(word)
-        if rules is None and (word[0] >= "a" and not word[0].isdigit() or word[0] == "$"):
+        if rules is None and ((word[0] >= "a" and not word[0].isdigit()) or word[0] == "$"):
             continue
         start = token.start() + (word[0] == " ")
         if start < done:

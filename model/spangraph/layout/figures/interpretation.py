@@ -6,17 +6,19 @@ from dataclasses import replace
 import numpy as np
 
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
-from spangraph.layout.figures.balances import Evidence, odds_for
+from spangraph.layout.figures.balances import Evidence, english_odds, foreign_odds
 from spangraph.layout.figures.cells import gather_tables
 from spangraph.layout.figures.cover import read_calendar
 from spangraph.layout.figures.fiscal import Dated
-from spangraph.layout.figures.numbers import Number, read_number, uses_decimal_comma
+from spangraph.layout.figures.numbers import Number, read_number, settle_amounts
 from spangraph.layout.figures.prose_periods import ProsePeriods
 from spangraph.layout.figures.prose_units import Figure, measure_figures
 from spangraph.layout.figures.statements import Statements
 from spangraph.layout.figures.table_periods import TablePeriods
-from spangraph.layout.figures.table_units import Measure, TableUnits
+from spangraph.layout.figures.table_units import TableUnits
 from spangraph.layout.figures.texts import Texts
+from spangraph.layout.figures.units import Measure
+from spangraph.layout.figures.words import Language, language_of
 
 _LEAD_REACH = 40  # lines between a list's introduction and an item of it
 
@@ -32,28 +34,28 @@ class Interpretation:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._texts = texts = Texts(document)
-        self._numbers = _read_numbers(document, texts.spans)
-        spans = np.fromiter(self._numbers, np.intp, len(self._numbers))
+        language = language_of(texts.everything)
+        self._amounts = settle_amounts(_read_numbers(document, texts.spans), language is Language.EUROPEAN)
+        spans = np.fromiter(self._amounts, np.intp, len(self._amounts))
         is_inline = document.kind[spans] == Kind.FIGURE
         is_cell = ~is_inline & (document.role[spans] == Role.BODY) & (document.table[spans] != NONE)
-        self._tables = gather_tables(document, texts, spans[is_cell].tolist())
+        self._tables = gather_tables(document, texts, spans[is_cell])
         self._strays = spans[~is_inline & ~is_cell].tolist()  # numbers that stand alone, or as a row's label
         blocks = self._gather_blocks(spans[~is_cell].tolist())
         self._calendar = read_calendar(document, texts, self._tables)
-        self._statements = Statements(document, texts, self._numbers, self._tables, blocks)
+        self._statements = Statements(document, texts, self._amounts, self._tables, blocks)
         self._quantities = {
             block: measure_figures(texts.whole(block), figures, self._statements.around(block))
             for block, figures in blocks.items()
         }
-        odds = odds_for(texts.everything)
+        odds = english_odds if language is Language.ENGLISH else foreign_odds
         self._table_periods = TablePeriods(texts, self._calendar, odds)
         self._prose_periods = ProsePeriods(texts, self._calendar, odds)
 
     def filled(self) -> Document:
         count = len(self._document)
-        decimal_comma = uses_decimal_comma(self._numbers.values())
         value = np.full(count, np.nan)
-        value[list(self._numbers)] = [number.value(decimal_comma) for number in self._numbers.values()]
+        value[list(self._amounts)] = [amount.value for amount in self._amounts.values()]
 
         measures = self._measures()
         names = {unit: unit and self._statements.unit_name(unit) for unit in {m.unit for m in measures.values()}}
@@ -83,11 +85,11 @@ class Interpretation:
         )
 
     def balance_evidence(self) -> dict[int, Evidence]:
-        """What `balance_odds` is given for each figure that could be a balance or a flow."""
+        """What `english_odds` is given for each figure that could be a balance or a flow."""
         evidence = {
-            placed.span: placed.row_evidence + placed.column_evidence
+            span: of_row + of_column
             for cells in self._tables
-            for placed in self._table_periods.place(cells)
+            for span, _, _, of_row, of_column in self._table_periods.place(cells)
         }
         for block, quantities in self._quantities.items():
             for span, _, found in self._prose_periods.place(self._texts.whole(block), quantities, self._lead(block)):
@@ -102,17 +104,17 @@ class Interpretation:
             host = span if host == NONE else host
             start = texts.start(host) + offset
             blocks[texts.first_line(host)].append(
-                Figure(span, start, start + len(texts.spans[span]), self._numbers[span])
+                Figure(span, start, start + len(texts.spans[span]), self._amounts[span])
             )
         return {block: sorted(figures, key=lambda figure: figure.start) for block, figures in blocks.items()}
 
     def _measures(self) -> dict[int, Measure]:
         measures = {quantity.span: quantity.measure for block in self._quantities.values() for quantity in block}
         for span in self._strays:
-            if measures[span].scale == 0 and not self._numbers[span].mark.endswith("%"):
+            if measures[span].scale == 0 and not self._amounts[span].mark.endswith("%"):
                 measures[span] = measures[span]._replace(scale=NONE)  # its scale may be anywhere on the page
         for cells, stated in zip(self._tables, self._statements.of_tables, strict=True):
-            measures |= TableUnits(cells, self._numbers, stated, self._statements.general).measures()
+            measures |= TableUnits(cells, self._amounts, stated, self._statements.general).measures()
         return measures
 
     def _periods(self) -> dict[int, Dated]:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,26 +23,25 @@ _FIGURE = re.compile(
 )
 _POINT_DECIMAL = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.\d+)?")
 _COMMA_DECIMAL = re.compile(r"(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?")
-_NO_MARKS = str.maketrans("", "", RAISED)
-_GAPS = str.maketrans("", "", " '’")
+_NEGATIVE = re.compile(rf"[(){MINUS}]")
+_MARKS = re.compile(f"[{RAISED}]")
+_GAPS = re.compile("[ '’]")
+
+
+class Amount(NamedTuple):
+    value: float
+    size: float  # without its sign
+    decimals: int
+    mark: str  # its currency sign, percent sign or the like
 
 
 class Number(NamedTuple):
-    """One printed number, read under both conventions. A reading that cannot be meant is None."""
+    """One printed number under both conventions. Where only one can be meant, both are that one."""
 
-    point: float | None  # if the point marks decimals
-    comma: float | None  # if the comma does
-    mark: str  # its currency sign, percent sign or the like
-    decimals: int  # digits after the decimal mark
-    is_year: bool  # it could name a year
-
-    @property
-    def size(self) -> float:
-        return abs(self.point or self.comma or 0.0)
-
-    def value(self, decimal_comma: bool) -> float:
-        first, second = (self.comma, self.point) if decimal_comma else (self.point, self.comma)
-        return first if first is not None else second or 0.0
+    point: Amount  # if the point marks decimals
+    comma: Amount  # if the comma does
+    vote: int = 0  # 1 if only the comma can, -1 if only the point can
+    is_year: bool = False  # it could name a year
 
 
 def read_number(text: str) -> Number | None:
@@ -52,30 +51,32 @@ def read_number(text: str) -> Number | None:
 
 @lru_cache(maxsize=1 << 16)
 def _read_number(text: str) -> Number | None:
-    text = (text if text.isascii() else unicodedata.normalize("NFKC", text.translate(_NO_MARKS))).strip()
+    text = (text if text.isascii() else unicodedata.normalize("NFKC", _MARKS.sub("", text))).strip()
     found = _FIGURE.fullmatch(text)
     if not found:
         return None
     before, sign, digits, after, suffix = found.group("before", "sign", "digits", "after", "suffix")
     mark = sign or suffix or ""
     if digits is None:
-        return Number(0.0, 0.0, mark, 0, False)
-    if digits == "000":
-        return None  # "$000" heads a column of thousands
-    negative = "(" in before or any(c in MINUS for c in before) or ")" in after or after.endswith("-")
-    spaced, digits = digits, digits.translate(_GAPS)
-    point = float(digits.replace(",", "")) if _POINT_DECIMAL.fullmatch(digits) else None
-    comma = float(digits.replace(".", "").replace(",", ".")) if _COMMA_DECIMAL.fullmatch(digits) else None
-    if point is None and comma is None:
-        return None
-    if negative:
-        point, comma = point and -point, comma and -comma
-    decimals = len(digits) - 1 - last if (last := max(digits.rfind("."), digits.rfind(","))) >= 0 else 0
-    if decimals == 3 and (digits[last] == "," or digits.count(".") > 1):
-        decimals = 0
-    return Number(
-        point, comma, mark, decimals, text == spaced and len(text) == 4 and text.isdigit() and "1900" < text < "2100"
-    )
+        return Number(*[Amount(0.0, 0.0, 0, mark)] * 2)
+    is_negative = bool((before or after) and _NEGATIVE.search(before + after))
+    if digits.isdigit():
+        whole = _amount(digits, is_negative, mark)
+        is_year = len(text) == 4 and "1900" < text < "2100" and text == digits
+        return None if digits == "000" else Number(whole, whole, 0, is_year)  # "$000" heads a column of thousands
+    digits = _GAPS.sub("", digits)
+    point = comma = None
+    if _POINT_DECIMAL.fullmatch(digits):
+        point = _amount(digits.replace(",", ""), is_negative, mark)
+    if _COMMA_DECIMAL.fullmatch(digits):
+        comma = _amount(digits.replace(".", "").replace(",", "."), is_negative, mark)
+    either = point or comma
+    return either and Number(either, comma or either, (point is None) - (comma is None))
+
+
+def _amount(digits: str, is_negative: bool, mark: str) -> Amount:
+    size = float(digits)
+    return Amount(-size if is_negative and size else size, size, len(digits.partition(".")[2]), mark)
 
 
 def is_figure(text: str) -> bool:
@@ -83,6 +84,15 @@ def is_figure(text: str) -> bool:
     return read_number(text) is not None
 
 
-def uses_decimal_comma(numbers: Iterable[Number]) -> bool:
-    """The convention that most of a document's unambiguous numbers follow."""
-    return sum((number.point is None) - (number.comma is None) for number in numbers) > 0
+def is_year(text: str) -> bool:
+    """Whether the text is four digits that could name a year."""
+    number = read_number(text)
+    return number is not None and number.is_year
+
+
+def settle_amounts(numbers: Mapping[int, Number], comma_is_usual: bool) -> dict[int, Amount]:
+    """Read 105.950 by the convention that most of the unambiguous numbers follow, or else by the language's."""
+    votes = sum([number.vote for number in numbers.values()])
+    if votes > 0 or (votes == 0 and comma_is_usual):
+        return {span: number.comma for span, number in numbers.items()}
+    return {span: number.point for span, number in numbers.items()}

@@ -14,8 +14,8 @@ from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated, last_day
 from spangraph.layout.figures.phrases import Phrase
 from spangraph.layout.figures.prose_units import Quantity
-from spangraph.layout.figures.table_units import PERCENT, SHARES
 from spangraph.layout.figures.texts import Texts, sentence_starts
+from spangraph.layout.figures.units import PERCENT, SHARES
 
 _LIST_GAP = re.compile(r" {0,3}(?:,? (?:and|e|y|et|und)|,|and) (?:approximately |about |an? \w+ of )?")
 _CONTRAST = re.compile(r"compared|versus|\bvs\b|\bwhile\b|\bwhereas\b|\b(?:up|down) [^;]{0,24}\bfrom\b")
@@ -87,7 +87,7 @@ class ProsePeriods:
         phrases = [
             phrase
             for phrase in self._texts.phrases(sentence)
-            if not phrase.is_aside and not _is_adjective(phrase, sentence)
+            if not phrase.is_aside and phrase.periods != (Named(months=0),) and not _is_adjective(phrase, sentence)
         ]
         return _completed(phrases, sentence) if len(phrases) > 1 else phrases
 
@@ -122,6 +122,7 @@ class ProsePeriods:
     def _settle(self, named: Named, evidence: Evidence) -> Dated:
         calendar, own = self._calendar, self._calendar.own
         odds = self._odds(evidence)
+        needed = _OVERRULE if named.months else -_OVERRULE if named.months == 0 else DOUBT
         if named.months is None and named.year and named.day is None:
             if named.month:
                 end = last_day(12 * named.year + named.month - 1)
@@ -129,7 +130,7 @@ class ProsePeriods:
             if named.year != own.year:
                 named = named._replace(months=12)
         period = calendar.resolve(named)
-        if odds > (_OVERRULE if named.months else -_OVERRULE if named.months == 0 else DOUBT):
+        if odds > needed:
             # What is expected or falls due in a later year is, like a schedule's rows, a balance at the document's date.
             return (
                 Dated(own.end, 0, period.year)
@@ -192,7 +193,7 @@ def _attach(text: str, runs: list[_Run], phrases: list[Phrase]) -> list[Phrase |
         limit = runs[number + 1][0].start if number + 1 < len(runs) else len(text)
         before = _last_subject(text, [phrase for phrase in phrases if phrase.stop <= start])
         after = next((phrase for phrase in phrases if phrase.stop > start), None)
-        if after and _CONTRAST.search(text, stop, after.start) or after and _is_bracketed(text, stop, after, limit):
+        if (after and _CONTRAST.search(text, stop, after.start)) or (after and _is_bracketed(text, stop, after, limit)):
             after = None
         if after is None or before is None:
             attached.append(before or after)

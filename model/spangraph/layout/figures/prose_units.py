@@ -3,10 +3,21 @@
 import re
 from typing import NamedTuple
 
-from spangraph.layout.figures.currencies import NAME, currency_in, currency_of
-from spangraph.layout.figures.numbers import Number
+from spangraph.layout.figures.currencies import NAME, currency_in
+from spangraph.layout.figures.numbers import Amount
 from spangraph.layout.figures.scales import SILENT, Stated, read_statement, scale_after
-from spangraph.layout.figures.table_units import MOST_SHARES, OTHER_UNITS, PER_SHARE, PERCENT, SHARES, Measure
+from spangraph.layout.figures.units import (
+    BASIS_POINTS,
+    MOST_SHARES,
+    PER_SHARE,
+    PERCENT,
+    POINTS,
+    SHARES,
+    TIMES,
+    Measure,
+    is_currency,
+    unit_of,
+)
 
 _UNIT_AFTER = re.compile(
     r" {0,2}(?:(?P<points>percentage points?|p\.p\.|pp\b)|(?P<percent>percent|per cent|por ciento|por cento|prozent)"
@@ -15,11 +26,11 @@ _UNIT_AFTER = re.compile(
     rf"|(?P<time>-?(?:years?|months?|days?)\b)|(?P<times>x\b|times\b)|(?:of |de |d')?(?P<currency>{NAME})(?![a-z]))"
 )
 _UNITS = {
-    "points": "percentage points",
+    "points": POINTS,
     "percent": PERCENT,
-    "basis": "basis points",
+    "basis": BASIS_POINTS,
     "shares": SHARES,
-    "times": "times",
+    "times": TIMES,
 }
 _PER_SHARE_BEFORE = re.compile(r"(?:per (?:\w+ ){0,2}share|\beps\b|par value|price)[^$]{0,50}$")
 _PAR = re.compile(r"(?:par|stated) value,?(?: of)? $")
@@ -31,7 +42,7 @@ class Figure(NamedTuple):
     span: int
     start: int  # in the whole text of its block
     stop: int
-    number: Number
+    amount: Amount
 
 
 class Quantity(NamedTuple):
@@ -48,36 +59,36 @@ def measure_figures(text: str, figures: list[Figure], around: Stated) -> list[Qu
     """Measure the figures of one block. Those without a scale word take the scale that is stated `around` them."""
     if around is SILENT and "(in " in text:
         around = read_statement(text)
-    bare = [figure.number.size for figure in figures if not figure.number.mark]
+    bare = [figure.amount.size for figure in figures if not figure.amount.mark]
     share_scale = around.shares if around.shares is not None or around.only_money else around.money
     if share_scale is None or max(bare, default=0) * 10**share_scale > 100 * MOST_SHARES or "share" not in text:
         share_scale = 0
     quantities: list[Quantity] = []
     for figure in reversed(figures):
-        number = figure.number
+        amount = figure.amount
         scale, unit, stop = _own_words(text, figure)
         if scale is None and stop == figure.stop and quantities:
             scale, unit = _shared_words(text, figure, unit, quantities[-1]) or (None, unit)
-        if scale is None and unit and currency_of(unit) == unit:
+        if scale is None and unit and is_currency(unit):
             is_price = _PER_SHARE_BEFORE.search(text, max(0, figure.start - 80), figure.start)
             is_par = text.startswith(" par ", stop) or _PAR.search(text, max(0, figure.start - 20), figure.start)
-            if is_par or (is_price and number.decimals >= 2):
+            if is_par or (is_price and amount.decimals >= 2):
                 unit += PER_SHARE
-            elif number.decimals < 2 and number.size < _LARGEST_SCALED:
+            elif amount.decimals < 2 and amount.size < _LARGEST_SCALED:
                 scale = around.money
         elif scale is None and (unit == SHARES or (unit is None and "shares" in text)):
             scale = share_scale
         quantities.append(
-            Quantity(figure.span, figure.start, stop, number.size * 10 ** (scale or 0), Measure(scale or 0, unit))
+            Quantity(figure.span, figure.start, stop, amount.size * 10 ** (scale or 0), Measure(scale or 0, unit))
         )
     return quantities[::-1]
 
 
 def _own_words(text: str, figure: Figure) -> tuple[int | None, str | None, int]:
     """The scale and unit that a figure's signs and the words after it give, and where those words end."""
-    mark = figure.number.mark
-    scale, stop = scale_after(text, figure.stop, bool(mark) and mark != "%") or (None, figure.stop)
-    unit = PERCENT if mark == "%" else currency_of(mark) or OTHER_UNITS.get(mark) if mark else None
+    mark = figure.amount.mark
+    unit = unit_of(mark)
+    scale, stop = scale_after(text, figure.stop, is_currency(unit)) or (None, figure.stop)
     words = _UNIT_AFTER.match(text, stop)
     if words and words["per_share"] and scale is None:
         return 0, unit and unit + PER_SHARE, words.end()
@@ -94,6 +105,6 @@ def _shared_words(text: str, figure: Figure, unit: str | None, following: Quanti
     if not gap or (unit and not (shared.unit or "").startswith(unit)):
         return None
     is_range = "and" not in gap[0] or "between" in text[max(0, figure.start - 9) : figure.start]
-    if shared.scale and (figure.number.size >= 1000 or not (is_range or shared.unit == SHARES)):
+    if shared.scale and (figure.amount.size >= 1000 or not (is_range or shared.unit == SHARES)):
         return None
     return shared

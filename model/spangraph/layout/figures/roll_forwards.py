@@ -23,6 +23,7 @@ _CLOSING = re.compile(
     r"|\b(?:ending|closing)\b.{0,25}\bbalance|saldo final|(?:fim|final|fin) d[eou]l? (?:l')?(?:exerc|ejerc|p[eé]r|año)"
     r"|clôture|期末"
 )
+_ANY_END = re.compile(r"begin|start|open|end|clos|saldo|cio d|pio de|début|ouvert|anfang|fi[mn](?:al)? d|clôt|期")
 _BALANCE = re.compile(r"balance|outstanding|vested|exercisable|saldo|solde|stand\b|残高|余额")
 _VARIANCE = re.compile(r"%|change$|^$|\bvar|\bvs\b|increase.*decrease")
 _FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|[\W\d_]+")
@@ -69,10 +70,14 @@ def read_line(label: str, phrases: list[Phrase], last_day: int) -> Line:
                 return Line(Mark.PERIOD, named)
             if named.months == 0 or is_last or _BALANCE.search(label):
                 return Line(Mark.BALANCE, named)
-        elif not rest or (named.months and named.is_placed and not phrase.is_aside):
+        elif (
+            not rest
+            or (named.months and named.is_placed and not phrase.is_aside)
+            or (named.year and not named.month and len(rest) <= 2 and SCHEDULE.search(label) and "notes" not in rest)
+        ):
             return Line(Mark.PERIOD, named)
-        elif named.year and not named.month and len(rest) <= 2 and SCHEDULE.search(label) and "notes" not in rest:
-            return Line(Mark.PERIOD, named)
+    if not _ANY_END.search(label):
+        return Line()
     if _OPENING.search(label):
         return Line(Mark.OPENING)
     is_closing = _CLOSING.search(label) and (label.count(" ") < 9 or _BALANCE.search(label))

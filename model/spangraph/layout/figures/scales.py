@@ -52,6 +52,18 @@ class Stated(NamedTuple):
 SILENT = Stated()
 
 
+def first_stated(statements: list[Stated]) -> Stated:
+    """Each field from the first statement that has it. A statement's scale hides those of farther ones."""
+    merged = SILENT
+    for stated in statements:
+        if stated != SILENT:
+            currency = merged.currency or stated.currency
+            if merged.money is None:
+                merged = stated if merged.shares is None else stated._replace(shares=merged.shares)
+            merged = merged._replace(currency=currency)
+    return merged
+
+
 def scale_after(text: str, position: int, is_money: bool) -> tuple[int, int] | None:
     """The power that a word such as "billion" gives the figure that ends at `position`, and where that word ends."""
     found = _AFTER_FIGURE.match(text, position)

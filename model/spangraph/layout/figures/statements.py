@@ -9,11 +9,11 @@ import numpy as np
 from spangraph.layout.document import NONE, Document, Kind
 from spangraph.layout.figures.cells import Cell
 from spangraph.layout.figures.currencies import DOLLAR, settle
-from spangraph.layout.figures.numbers import Number
+from spangraph.layout.figures.numbers import Amount
 from spangraph.layout.figures.prose_units import Figure
-from spangraph.layout.figures.scales import SILENT, Stated, read_statement, scale_after
-from spangraph.layout.figures.table_units import PER_SHARE, first_stated, table_statement
+from spangraph.layout.figures.scales import SILENT, Stated, first_stated, read_statement, scale_after
 from spangraph.layout.figures.texts import Texts
+from spangraph.layout.figures.units import PER_SHARE
 
 _SCALE = re.compile(r"in (?:thousands|millions|billions)\b[^.()]{0,90}")
 _GENERAL = re.compile(r"(?:amounts|dollars|figures|values|tabular|tables|\$)[^.()]{0,60}$")
@@ -27,14 +27,14 @@ class Statements:
         self,
         document: Document,
         texts: Texts,
-        numbers: Mapping[int, Number],
+        amounts: Mapping[int, Amount],
         tables: list[list[Cell]],
         blocks: Mapping[int, list[Figure]],
     ) -> None:
         self._document, self._texts = document, texts
         self.of_tables = [self._of_table(cells) for cells in tables]
         self._currencies = Counter(stated.currency for stated in self.of_tables if stated.currency)
-        signed = sum(any(numbers[cell.span].mark == DOLLAR for cell in cells) for cells in tables)
+        signed = sum(any(amounts[cell.span].mark == DOLLAR for cell in cells) for cells in tables)
         self.general = self._general(DOLLAR if 2 * signed > len(tables) else None)
         self._by_table = {
             int(document.table[cells[0].span]): first_stated([stated, self.general])
@@ -44,7 +44,7 @@ class Statements:
 
     def _of_table(self, cells: list[Cell]) -> Stated:
         """A slide or a statement may give its scale once, on a short line anywhere on the page."""
-        stated = table_statement(cells)
+        stated = _own_statement(cells)
         if stated.money is not None or stated.shares is not None:
             return stated
         document = self._document
@@ -86,7 +86,7 @@ class Statements:
             for block, figures in blocks.items()
             if self._document.table[block] == NONE
             for figure in figures
-            if figure.number.mark not in ("", "%") and figure.number.decimals < 2
+            if figure.amount.mark not in ("", "%") and figure.amount.decimals < 2
         )
         return worded[False] > max(10, worded[True]) and self._declared() is not None
 
@@ -103,3 +103,16 @@ class Statements:
         """Turn a sign such as "$" into the currency that this document means by it."""
         name = settle(unit.removesuffix(PER_SHARE), self._currencies, self._texts.everything)
         return name + PER_SHARE if name and unit.endswith(PER_SHARE) else name
+
+
+def _own_statement(cells: list[Cell]) -> Stated:
+    """What a table says of all its figures, wherever it says it."""
+    column, row = cells[0].column, cells[0].row
+    stated = first_stated(
+        [read_statement(text) for text in (column.corner, column.subtitle, column.lead, column.title)]
+    )
+    if stated.money is not None and stated.currency:
+        return stated
+    headings = {read_statement(heading) for heading in {cell.column.heading for cell in cells}} - {SILENT}
+    farther = (column.caption, column.parent_title, row.parent_section, row.section) if stated.money is None else ()
+    return first_stated([stated, *(headings if len(headings) == 1 else ()), *map(read_statement, farther)])

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import cache
 
 from spangraph.layout.document import NONE
 from spangraph.layout.figures.balances import DOUBT, Evidence, Odds
 from spangraph.layout.figures.captions import Captions, Reading
-from spangraph.layout.figures.cells import Cell, Column, Row
+from spangraph.layout.figures.cells import Cell, Row
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated
 from spangraph.layout.figures.roll_forwards import SCHEDULE, Line, Mark, Step, read_line, roll_forward, rolls_across
@@ -17,15 +17,9 @@ _LAST_BAND = re.compile(r"thereafter|and beyond|later years")
 _EVENTS = re.compile(r"(?<!to )(?<!to-)\bdate\b")  # over dates of issue or record, which date no balance
 _NOTHING = Named()
 
-
-class Placed(NamedTuple):
-    """A cell's period as its table gives it. Where there is evidence, it may yet be a balance or a flow."""
-
-    span: int
-    dated: Dated
-    is_open: bool = False
-    row_evidence: Evidence = ()
-    column_evidence: Evidence = ()
+# A cell's span, its period as the table gives it, whether several lengths are open to it, and the evidence of its row
+# and of its column. Where there is evidence, it may yet be a balance or a flow.
+Placed = tuple[int, Dated, bool, Evidence, Evidence]
 
 
 class TablePeriods:
@@ -34,16 +28,19 @@ class TablePeriods:
         self._captions = Captions(texts, calendar)
         self._lines: dict[str, Line] = {}
 
-    def read(self, cells: list[Cell]) -> Iterator[tuple[int, Dated]]:
-        """The span and period of each cell of one table."""
+    def read(self, cells: list[Cell]) -> dict[int, Dated]:
+        """The period of each cell of one table, by span."""
+        periods = {}
+        odds_of = cache(self._odds)
         for span, dated, is_open, row_evidence, column_evidence in self.place(cells):
             if row_evidence:
-                odds = self._odds(row_evidence) + self._odds(column_evidence)
+                odds = odds_of(row_evidence) + odds_of(column_evidence)
                 if odds > (0 if dated.months == 0 else DOUBT):
                     dated = Dated(dated.end, 0, dated.year)
                 elif dated.months <= 0:
                     dated = dated._replace(months=NONE) if is_open or odds > -DOUBT else self._calendar.as_flow(dated)
-            yield span, dated
+            periods[span] = dated
+        return periods
 
     def place(self, cells: list[Cell]) -> Iterator[Placed]:
         rows = {cell.row_number: cell.row for cell in cells}
@@ -57,19 +54,17 @@ class TablePeriods:
         is_schedule = bool(_LAST_BAND.search(labels + " ".join({cell.column.heading for cell in cells})))
         row_evidence = _row_evidence(rows, lines, labels)
         for cell, reading in zip(cells, readings, strict=True):
-            span, column, dated = cell.span, cell.column, reading.dated
+            span, dated = cell.span, reading.dated
             if span in rolled:
-                yield Placed(span, rolled[span])
-            elif self._is_ahead(dated) and (is_schedule or _falls_due(cell)):
-                yield Placed(span, Dated(own.end, 0, dated.year))  # owed at the document's date, due in that year
-            elif dated.end == NONE:
-                yield Placed(span, Dated(own.end, 0, own.year) if is_schedule and dated.year == NONE else dated)
-            else:
-                yield Placed(span, dated, reading.is_open, row_evidence[cell.row_number], _evidence(column, reading))
-
-    def _is_ahead(self, dated: Dated) -> bool:
-        own = self._calendar.own
-        return dated.year > own.year > 0 or dated.end > own.end > 0
+                dated = rolled[span]
+            elif (dated.year > own.year > 0 or dated.end > own.end > 0) and (is_schedule or _falls_due(cell)):
+                dated = Dated(own.end, 0, dated.year)  # owed at the document's date, due in that year
+            elif dated.end != NONE:
+                yield span, dated, reading.is_open, row_evidence[cell.row_number], reading.evidence
+                continue
+            elif is_schedule and dated.year == NONE:
+                dated = Dated(own.end, 0, own.year)
+            yield span, dated, False, (), ()
 
     def _line(self, label: str) -> Line:
         line = self._lines.get(label)
@@ -83,11 +78,12 @@ class TablePeriods:
         keys = {
             number: (
                 lines[number].named if lines[number].mark is Mark.PERIOD else _NOTHING,
-                *("" if section in balances else section for section in (row.section, row.parent_section)),
+                *(section if self._texts.periods(section) and section not in balances else "" for section in row[1:]),
             )
             for number, row in rows.items()
         }
-        return [self._captions.read(cell.column, *keys[cell.row_number]) for cell in cells]
+        read = cache(self._captions.read)
+        return [read(cell.column, *keys[cell.row_number]) for cell in cells]
 
     def _roll(self, cells: list[Cell], lines: dict[int, Line], readings: list[Reading]) -> dict[int, Dated]:
         pairs = zip(cells, readings, strict=True)
@@ -122,13 +118,3 @@ def _row_evidence(rows: dict[int, Row], lines: dict[int, Line], labels: str) -> 
         )
         above, after = row.label, lines[number].mark if lines[number].is_balance else after
     return evidence
-
-
-def _evidence(column: Column, reading: Reading) -> Evidence:
-    return (
-        ("fact", reading.facts),
-        ("heading", column.heading),
-        ("corner", column.corner),
-        ("caption", column.lead),
-        ("title", column.title),
-    )

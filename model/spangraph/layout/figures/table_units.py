@@ -1,237 +1,234 @@
 """The scale and unit of each figure in a table."""
 
 import re
-from collections import Counter
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.cells import Cell
-from spangraph.layout.figures.currencies import DOLLAR, currency_in, currency_of
-from spangraph.layout.figures.numbers import Number
-from spangraph.layout.figures.scales import SILENT, Stated, read_statement
-
-PERCENT, SHARES, PER_SHARE = "percent", "shares", "/share"
-OTHER_UNITS = {"x": "times", "×": "times", "bp": "basis points", "bps": "basis points"}
-
-_PER_SHARE = re.compile(
-    r"\bper[- ](?:[\w.-]+ ){0,4}?(?:share|unit|ads|adr|option|warrant|award)|/ ?share|\b[ed]ps\b"
-    r"|(?:exercise|share|stock|average|grant|option) price|grant[- ]date fair|average (?:\w+ ){0,2}fair value"
-    r"|por a[cç]|par action|je aktie|per azione|[1１]株当たり|每股"
+from spangraph.layout.figures.cells import Cell, Column, Row
+from spangraph.layout.figures.currencies import DOLLAR
+from spangraph.layout.figures.numbers import Amount
+from spangraph.layout.figures.scales import Stated, first_stated
+from spangraph.layout.figures.units import (
+    MOST_SHARES,
+    PER_SHARE,
+    PERCENT,
+    SHARES,
+    YEARS,
+    Cues,
+    Measure,
+    is_currency,
+    read_cues,
+    unit_of,
 )
-_ONLY_PER_SHARE = re.compile(r"^(?!.*(?:\d|used|for |comput|calcul|numerator)).*per share\W*$")
-_SHARE_COUNT = re.compile(
-    r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|\b[rp]sus\b|(?:stock|share|performance) units"
-    r"|^(?:stock )?(?:options|units|awards|number)$|\bdenominator|dilutive|\bações\b|\bacciones\b|株式数"
-)
+
 _MONEY = re.compile(r"\bamount|\bvalue\b|\bcost\b|capital|earnings|income|\btotal\b|\$|dollar")
 _ACCOUNT = re.compile(r"assets|liabilit|income|revenue|sales|expense|earnings|cash|investment|debt")
-_PERCENT = re.compile(r"%|\bpercent|\bper cent|\bpct\b")
 _IN_PERCENT = re.compile(r"\((?:in |em |en )?(?:%|percent)|\b(?:in|em|en) (?:%|percent)")
-_RATE = re.compile(r"\b(?:rates?|margin|yield|volatility|return on|growth)\b")
-_YEARS = re.compile(
-    r"\((?:years|yrs)\)|\bin years\b|\b(?:expected|remaining|useful|contractual) (?:\w+ )?(?:life|term)"
-)
-_COUNT = re.compile(r"\bnumber of\b|\bno\. of\b|headcount|^(?:total )?employees$|\bquantity$")
-_EXCEPTION = re.compile(r"\bexcept\b[^()]*")
-_COUPON = re.compile(r"\d ?%")  # "5.25% notes" are no percentage
 # "Treasury stock, 120 shares" and "Repurchase of shares" mention shares but show money.
-_EQUITY_LINE = re.compile(
+_EQUITY = re.compile(
     r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|numerator|\d{3}"
 )
-MOST_SHARES = 5e10  # more than any listed company has, bar a handful
+_SIZES = (0, 100, 999, 9_999)  # nothing below tells figures apart more finely than these
+
+_K = TypeVar("_K")
+_V = TypeVar("_V")
 
 
-class Measure(NamedTuple):
-    scale: int = NONE
-    unit: str | None = None  # a currency may still be a sign that several share
+class _Row(NamedTuple):
+    label: Cues
+    section: Cues
+    parent: Cues
+    is_equity: bool
 
 
-class Words(NamedTuple):
-    """What a heading or label says that its figures measure."""
-
-    stated: Stated
-    currency: str | None
-    per_share: bool
-    shares: bool
-    money: bool
-    percent: bool
-    rate: bool
-    years: bool
-    counts: bool
+class _Column(NamedTuple):
+    heading: Cues
+    nearest: Cues  # its own heading, without those above
+    corner: Cues
+    names_money: bool  # its own heading does
+    is_signed: bool  # some figure in it has a currency sign
+    is_percent: bool
+    is_shares: bool
 
 
-@lru_cache(maxsize=1 << 14)
-def _words(text: str) -> Words:
-    stated = read_statement(text)
-    is_unit = "/" not in text and (len(text) < 9 or ("(" in text and not any(map(str.isdigit, text))))
-    currency = stated.currency or (currency_in(text) if is_unit else None)
-    text = _COUPON.sub("", _EXCEPTION.sub("", text))
-    patterns = (_PER_SHARE, _SHARE_COUNT, _MONEY, _PERCENT, _RATE, _YEARS, _COUNT)
-    return Words(stated, currency, *(bool(pattern.search(text)) for pattern in patterns))
+class _Shape(NamedTuple):
+    """As much of a figure as bears on its measure."""
 
-
-def first_stated(statements: list[Stated]) -> Stated:
-    """Each field from the first statement that has it. A statement's scale hides those of farther ones."""
-    merged = Stated()
-    for stated in statements:
-        if stated is not SILENT:
-            currency = merged.currency or stated.currency
-            if merged.money is None:
-                merged = stated if merged.shares is None else stated._replace(shares=merged.shares)
-            merged = merged._replace(currency=currency)
-    return merged
-
-
-def table_statement(cells: list[Cell]) -> Stated:
-    """What a table says of all its figures, wherever it says it."""
-    column, row = cells[0].column, cells[0].row
-    statements = [read_statement(text) for text in (column.corner, column.subtitle, column.lead, column.title)]
-    headings = {read_statement(heading) for heading in {cell.column.heading for cell in cells}} - {SILENT}
-    if len(headings) == 1:
-        statements.append(headings.pop())
-    farther = (column.caption, column.parent_title, row.parent_section, row.section)
-    return first_stated(statements + [read_statement(text) for text in farther])
+    mark: str
+    decimals: int
+    size: int  # how many of `_SIZES` it exceeds
 
 
 class TableUnits:
     """One table. `general` is the document's scale, which stands in for one that the table does not state."""
 
-    def __init__(self, cells: list[Cell], numbers: Mapping[int, Number], stated: Stated, general: Stated) -> None:
-        self._cells = [(cell, numbers[cell.span]) for cell in cells]
+    def __init__(self, cells: list[Cell], amounts: Mapping[int, Amount], stated: Stated, general: Stated) -> None:
+        self._cells, self._amounts = cells, [amounts[cell.span] for cell in cells]
         self._stated, self._general = stated, general
-        marks = Counter(number.mark for _, number in self._cells)
-        signs = [currency for mark, _ in marks.most_common() if mark and (currency := currency_of(mark))]
+        marks = Counter([amount.mark for amount in self._amounts])
+        signs = [unit for mark, _ in marks.most_common() if is_currency(unit := unit_of(mark))]
         self._has_signs, self._has_percents = bool(signs), "%" in marks
         self._currency = _more_exact(signs[0] if signs else None, stated.currency) or general.currency
-        self._names_money = any(_ACCOUNT.search(label) for label in {cell.row.label for cell in cells})
-        self._signed: set[int] = set()  # columns in which some figure has a currency sign
-        self._top_mark: dict[int, str] = {}
-        self._largest: dict[int, float] = {}
-        for cell, number in self._cells:
-            column = cell.column_number
-            self._top_mark.setdefault(column, number.mark)
-            self._largest[column] = max(number.size, self._largest.get(column, 0))
-            if number.mark not in ("", "%"):
-                self._signed.add(column)
         # Amounts in thousands or millions seldom have two decimals, unless the whole table is printed so.
-        self._is_precise = any(number.decimals >= 2 and number.size >= 1000 for _, number in self._cells) or (
-            bool(stated.money) and all(number.decimals >= 2 or not number.size for _, number in self._cells)
+        precise = [amount.size for amount in self._amounts if amount.decimals >= 2 or not amount.size]
+        self._is_precise = max(precise, default=0) >= 1000 or (bool(stated.money) and len(precise) == len(cells))
+        is_bare, first = stated.money is None and not signs, cells[0].column
+        self._is_percent = is_bare and bool(_IN_PERCENT.search(f"{first.corner} {first.subtitle} {first.title}"))
+        self._is_shares = is_bare and read_cues(f"{first.corner} {first.lead}").shares
+        # Among tables of "$", one that has none and names no account counts things.
+        self._is_counts = (
+            is_bare and general.currency == DOLLAR and not any(_ACCOUNT.search(c.row.label) for c in cells)
         )
 
     def measures(self) -> dict[int, Measure]:
-        measures = {cell.span: self._measure(cell, number) for cell, number in self._cells}
-        counts = [(cell, number) for cell, number in self._cells if measures[cell.span].unit == SHARES]
-        if counts:
-            largest = max(number.size for _, number in counts)
-            has_decimals = any(number.decimals == 1 for _, number in counts)
-            for cell, _ in counts:
-                measures[cell.span] = Measure(self._share_scale(cell, largest, has_decimals), SHARES)
-        return measures
+        rows, row_kinds = _kinds({row: _read_row(row) for row in {cell.row for cell in self._cells}})
+        members: dict[int, list[Amount]] = defaultdict(list)
+        for cell, amount in zip(self._cells, self._amounts, strict=True):
+            members[cell.column_number].append(amount)
+        places = {(cell.column_number, cell.column) for cell in self._cells}
+        columns, column_kinds = _kinds({place: self._read_column(place[1], members[place[0]]) for place in places})
 
-    def _near(self, cell: Cell) -> Stated:
-        row = cell.row
-        return first_stated([read_statement(text) for text in (row.label, cell.column.heading, *row[1:])])
+        measures, counts = {}, []
+        known: dict[tuple[int, int, str, int, int], Measure] = {}
+        for cell, amount in zip(self._cells, self._amounts, strict=True):
+            row, column = row_kinds[cell.row], column_kinds[cell.column_number, cell.column]
+            key = row, column, amount.mark, amount.decimals, bisect_left(_SIZES, amount.size)
+            measure = known.get(key) or known.setdefault(
+                key, self._measure(rows[row], columns[column], _Shape(*key[2:]))
+            )
+            measures[cell.span] = measure
+            if measure.unit == SHARES:
+                counts.append((cell.span, amount, _near(rows[row], columns[column])))
+        largest = max((amount.size for _, amount, _ in counts), default=0)
+        has_decimals = any(amount.decimals == 1 for _, amount, _ in counts)
+        return measures | {
+            span: Measure(self._share_scale(near, largest, has_decimals), SHARES) for span, _, near in counts
+        }
 
-    def _measure(self, cell: Cell, number: Number) -> Measure:
-        sign = currency_of(number.mark) if number.mark else None
-        if number.mark and not sign:
-            return Measure(0, PERCENT if number.mark == "%" else OTHER_UNITS.get(number.mark, "percentage points"))
-        row, column = cell.row, cell.column
-        label, section, parent = map(_words, row)
-        heading, nearest = _words(column.heading), _words(column.headings[-1] if column.headings else "")
-        is_signed = cell.column_number in self._signed
-        if not sign and self._is_percent(cell, number, label, section, heading, nearest):
-            return Measure(0, PERCENT)
-        near = self._near(cell)
-        currency = _more_exact(sign, label.currency or nearest.currency or near.currency or self._currency)
-        per_share = Measure(0, currency and currency + PER_SHARE)
-        is_price = number.decimals >= 2 or not number.size
-        names_shares = (label.shares and not (label.per_share and is_price)) or (section.shares and not label.per_share)
-        if nearest.per_share and (is_price or not nearest.shares) and number.size < 10_000:
-            return per_share
-        is_under = section.per_share or parent.per_share or _words(column.corner).per_share
-        under_per_share = is_under and (sign or not names_shares or (number.decimals >= 2 and not self._is_precise))
-        if (
-            sign
-            and number.size < 1000
-            and (heading.per_share and not nearest.money or _ONLY_PER_SHARE.search(row.label))
-        ):
-            return per_share
-        if is_price and (label.per_share or heading.per_share or under_per_share):
-            return per_share
-        money = next((said.money for said in (near, self._stated) if said.money is not None), None)
-        if not sign:
-            if number.decimals and number.size < 100 and (heading.years or label.years):
-                return Measure(0, "years")
-            is_equity = _EQUITY_LINE.search(row.label) or _EQUITY_LINE.search(row.section) and not label.shares
-            if (nearest.shares and not nearest.money and not is_signed) or (
-                names_shares and not is_equity and (nearest.shares or not nearest.money)
-            ):
-                return Measure(unit=SHARES)
-            if not is_signed and self._counts_shares(cell, heading, money):
-                return Measure(unit=SHARES)
-            if label.counts or (heading.counts and not is_signed):
-                return Measure(near.money or 0)
-        if number.decimals >= 2 and not self._is_precise and not near.money and (money or self._general.money or 0) < 9:
-            return per_share if sign else Measure(0, per_share.unit if is_signed and not label.rate else None)
-        if money is None and not self._has_signs and self._general.currency == DOLLAR and not self._names_money:
-            return Measure(0 if not number.decimals else NONE)  # among tables of "$", one without counts things
-        money = self._general.money if money is None else money
-        if money is None:
-            return Measure(NONE, currency if is_signed or self._stated.currency else None)
-        return Measure(money, currency)
-
-    def _is_percent(
-        self, cell: Cell, number: Number, label: Words, section: Words, heading: Words, nearest: Words
-    ) -> bool:
-        column = cell.column_number
-        if number.size >= 1000:
-            return False
-        if label.percent or nearest.percent:
-            return True
-        if (
-            column not in self._signed
-            and self._largest[column] < 1000
-            and (heading.percent or self._top_mark[column] == "%")
-        ):
-            return True  # a percent sign on a column's first figure stands for those below it
-        if number.size > 100:
-            return False
-        if self._stated.money is None and not self._has_signs:
-            around = (cell.column.corner, cell.column.subtitle, cell.column.title)
-            if section.percent or any(_IN_PERCENT.search(text) for text in around):
-                return True
-        is_rate = label.rate and (self._has_percents or self._stated.money is None)
-        return bool(number.decimals) and (is_rate or section.percent or _words(cell.column.corner).percent)
-
-    def _counts_shares(self, cell: Cell, heading: Words, money: int | None) -> bool:
-        """Whether a column without currency signs counts shares, though its own heading does not say so."""
-        if heading.money:
-            return False
-        is_dated = any(map(str.isdigit, cell.column.heading))
-        if heading.shares or (
-            self._stated.shares is not None and (money is None or (self._has_signs and not is_dated))
-        ):
-            return True
-        return (
-            not self._has_signs
-            and money is None
-            and bool(_SHARE_COUNT.search(f"{cell.column.corner} {cell.column.lead}"))
+    def _read_column(self, column: Column, amounts: list[Amount]) -> _Column:
+        own = column.headings[-1] if column.headings else ""
+        heading, stated = read_cues(column.heading), self._stated
+        is_signed = any(amount.mark not in ("", "%") for amount in amounts)
+        # A percent sign on a column's first figure stands for those below it.
+        is_percent = (heading.percent or amounts[0].mark == "%") and all(amount.size < 1000 for amount in amounts)
+        is_beside_money = self._has_signs and not any(map(str.isdigit, column.heading))
+        is_shares = (
+            heading.shares
+            or self._is_shares
+            or (stated.shares is not None and (stated.money is None or is_beside_money))
+        )
+        return _Column(
+            heading,
+            read_cues(own),
+            read_cues(column.corner),
+            names_money=bool(_MONEY.search(own)),
+            is_signed=is_signed,
+            is_percent=is_percent and not is_signed,
+            is_shares=is_shares and not is_signed and not _MONEY.search(column.heading),
         )
 
-    def _share_scale(self, cell: Cell, largest: float, has_decimals: bool) -> int:
+    def _measure(self, row: _Row, column: _Column, shape: _Shape) -> Measure:
+        sign = unit_of(shape.mark)
+        if sign and not is_currency(sign):
+            return Measure(0, sign)
+        if not sign and self._is_percentage(row, column, shape):
+            return Measure(0, PERCENT)
+        near = _near(row, column)
+        currency = _more_exact(sign, row.label.currency or column.nearest.currency or near.currency or self._currency)
+        per_share = Measure(0, currency and currency + PER_SHARE)
+        if self._is_per_share(row, column, shape):
+            return per_share
+        if not sign and (measure := _other_than_money(row, column, shape)):
+            return measure
+        money = next((said.money for said in (near, self._stated, self._general) if said.money is not None), None)
+        if shape.decimals >= 2 and not self._is_precise and not near.money and (money or 0) < 9:
+            return per_share if sign or (column.is_signed and not row.label.rate) else Measure(0)
+        if self._is_counts and near.money is None:
+            return Measure(NONE if shape.decimals else 0)
+        if money is None:
+            return Measure(NONE, currency if column.is_signed or self._stated.currency else None)
+        return Measure(money, currency)
+
+    def _is_percentage(self, row: _Row, column: _Column, shape: _Shape) -> bool:
+        if shape.size <= 2 and (row.label.percent or column.nearest.percent or column.is_percent):
+            return True
+        is_bare = self._stated.money is None and not self._has_signs
+        is_rate = row.label.rate and (self._has_percents or self._stated.money is None)
+        return shape.size <= 1 and (
+            self._is_percent
+            or (row.section.percent and is_bare)
+            or (shape.decimals > 0 and (is_rate or row.section.percent or column.corner.percent))
+        )
+
+    def _is_per_share(self, row: _Row, column: _Column, shape: _Shape) -> bool:
+        """Words that speak of a price a share need a figure that looks like one: "per share" heads share counts too."""
+        is_price = shape.decimals >= 2 or shape.size == 0
+        if column.nearest.per_share and (is_price or not column.nearest.shares) and shape.size <= 3:
+            return True
+        if (
+            shape.mark
+            and shape.size <= 2
+            and (row.label.only_per_share or (column.heading.per_share and not column.names_money))
+        ):
+            return True
+        is_under = row.section.per_share or row.parent.per_share or column.corner.per_share
+        is_count = _names_shares(row, shape) and not shape.mark and (shape.decimals < 2 or self._is_precise)
+        return is_price and (row.label.per_share or column.heading.per_share or (is_under and not is_count))
+
+    def _share_scale(self, near: Stated, largest: float, has_decimals: bool) -> int:
         """A statement about money alone leaves the scale of shares to their size."""
-        near, stated = self._near(cell), self._stated
-        told = [near.shares, None if near.only_money else near.money, stated.shares]
-        told.append(None if stated.only_money else stated.money)
+        told = (
+            power for said in (near, self._stated) for power in (said.shares, None if said.only_money else said.money)
+        )
         scale = next((power for power in told if power is not None), None)
         if scale is None:
-            scale = stated.money or self._general.money
+            scale = self._stated.money or self._general.money
             if not has_decimals and largest >= 10_000:
                 return 0 if largest >= 100_000 or not scale else NONE
         return NONE if scale is None else 0 if largest * 10**scale > MOST_SHARES else scale
+
+
+def _kinds(readings: Mapping[_K, _V]) -> tuple[list[_V], dict[_K, int]]:
+    """The distinct readings, and which of them each row or column has."""
+    numbers: dict[_V, int] = {}
+    kinds = {key: numbers.setdefault(reading, len(numbers)) for key, reading in readings.items()}
+    return list(numbers), kinds
+
+
+def _read_row(row: Row) -> _Row:
+    label, section, parent = map(read_cues, row)
+    is_equity = (label.shares or section.shares) and bool(
+        _EQUITY.search(row.label if label.shares else " ".join(row[:2]))
+    )
+    return _Row(label, section, parent, is_equity or "numerator" in row.section)
+
+
+def _near(row: _Row, column: _Column) -> Stated:
+    return first_stated([row.label.stated, column.heading.stated, row.section.stated, row.parent.stated])
+
+
+def _names_shares(row: _Row, shape: _Shape) -> bool:
+    is_price = shape.decimals >= 2 or shape.size == 0
+    return (row.label.shares and not (row.label.per_share and is_price)) or (
+        row.section.shares and not row.label.per_share
+    )
+
+
+def _other_than_money(row: _Row, column: _Column, shape: _Shape) -> Measure | None:
+    """The measure of an unsigned figure that is a term in years, a number of shares or a count."""
+    if shape.decimals and shape.size <= 1 and (column.heading.years or row.label.years):
+        return Measure(0, YEARS)
+    by_column = column.is_shares or (column.nearest.shares and not column.names_money and not column.is_signed)
+    if by_column or (
+        _names_shares(row, shape) and not row.is_equity and (column.nearest.shares or not column.names_money)
+    ):
+        return Measure(unit=SHARES)
+    if row.label.counts or (column.heading.counts and not column.is_signed):
+        return Measure(_near(row, column).money or 0)
+    return None
 
 
 def _more_exact(sign: str | None, stated: str | None) -> str | None:

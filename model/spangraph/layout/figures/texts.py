@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 
 import numpy as np
 
@@ -11,18 +10,20 @@ from spangraph.layout.figures.dates import Named, puts_day_first
 from spangraph.layout.figures.phrases import Phrase, find_phrases
 from spangraph.layout.figures.words import folded
 
-_FULL_STOP = re.compile(r"(?<!\b[a-z])(?<!\b(?:no|rs|vs|co|mr|ms))(?<!\b(?:inc|ltd|jan|feb|mar|apr|aug|sep|oct|nov|dec))"
-                        r"(?<!\b(?:corp|sept))\.[\"”)]? (?![,;)])|[。•]")  # fmt: skip
+_FULL_STOP = re.compile(
+    r"[.。•](?:(?<!\.)|(?<!\b[a-z]\.)(?<!\b(?:no|rs|vs|co|mr|ms)\.)(?<!\b(?:corp|sept)\.)"
+    r"(?<!\b(?:inc|ltd|jan|feb|mar|apr|aug|sep|oct|nov|dec)\.)[\"”)]? (?![,;)]))"
+)
 
 
 def sentence_starts(text: str) -> list[int]:
-    return [0, *(stop.end() for stop in _FULL_STOP.finditer(text) if stop.end() < len(text))]
+    return [0, *(stop.end() for stop in _FULL_STOP.finditer(text) if 1 < stop.end() < len(text))]
 
 
 class Texts:
     def __init__(self, document: Document) -> None:
         self.spans = list(document.text)
-        self.everything = folded("\n".join(self.spans)).replace("\n", " ")
+        self.everything = folded(" ".join(self.spans))
         self._block: list[int] = document.block.tolist()
         self._lines: dict[int, list[int]] = defaultdict(list)
         later = (document.block != np.arange(len(document))) & (document.kind != Kind.FIGURE) & (document.block != NONE)
@@ -42,7 +43,9 @@ class Texts:
         text = self._wholes.get(span)
         if text is None:
             first = self.first_line(span)
-            lines = [first, *self._lines.get(first, ())]
+            if first not in self._lines:
+                return self._wholes.setdefault(span, folded(self.spans[first]))
+            lines = [first, *self._lines[first]]
             text = folded(" ".join([self.spans[line] for line in lines]))
             start = 0
             for line in lines:
@@ -54,9 +57,6 @@ class Texts:
         """Where a line starts in `whole(span)`."""
         self.whole(span)
         return self._starts.get(span, 0)
-
-    def joined(self, spans: Iterable[int]) -> str:
-        return " ".join([self.whole(span) for span in spans if span != NONE])
 
     def last_sentence(self, span: int) -> str:
         text = self.whole(span)

@@ -1,5 +1,8 @@
 """The words by which reports name months, counts and ordinals, in lower case."""
 
+import re
+from enum import Enum
+
 
 def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -67,9 +70,24 @@ ORDINALS = _numbered(
 )
 
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"  # footnote marks
-_KEEP_LENGTH = str.maketrans("’‘`´\u00a0\u202f\u2009‑‐İ" + RAISED, "''''   --i" + " " * len(RAISED))
+_PLAIN = dict(zip("’‘`´\u00a0\u202f\u2009‑‐İ", "''''   --i", strict=True)) | dict.fromkeys(RAISED, " ")
+_UNPLAIN = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+class Language(Enum):
+    """Each with words that are common in its reports."""
+
+    ENGLISH = (" the ", " and ", " of ", "income", "assets", "revenue", "sales")
+    EUROPEAN = (" de ", " do ", " und ", " der ", " di ", " och ", " van ", " w ", " et ", "ç", "ä", "ó")
+    EAST_ASIAN = ("の", "的", "의", "年", "円")
 
 
 def folded(text: str) -> str:
-    """Lower case with plain spaces, hyphens and apostrophes, and no footnote marks. Every character keeps its place."""
-    return (text if text.isascii() else text.translate(_KEEP_LENGTH)).lower()
+    """Lower case with plain spaces, hyphens and apostrophes, and no footnote marks. Characters keep their places."""
+    return (text if text.isascii() else _UNPLAIN.sub(lambda found: _PLAIN[found[0]], text)).lower()
+
+
+def language_of(text: str) -> Language:
+    """Judge a `folded` text by a sample from all through it."""
+    sample = "".join(text[start : start + 1000] for start in range(0, len(text), max(1000, len(text) // 20)))
+    return max(Language, key=lambda language: sum(map(sample.count, language.value)))
