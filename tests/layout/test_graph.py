@@ -92,6 +92,8 @@ def test_any_page_gives_a_consistent_document(seed):
     read = np.delete(edges[:, Edge.ROW :], Edge.HOST - Edge.ROW, axis=1)
     targets = read[read != NONE]
     assert (block[targets] == targets).all()
+    places = np.column_stack([document.page, document.box])[document.kind != Kind.FIGURE]
+    assert len(np.unique(places, axis=0)) == len(places)
     body = document.role == Role.BODY
     assert (document.kind[body] == Kind.CELL).all()
     assert (

@@ -139,3 +139,13 @@ def test_labels_may_stand_between_their_figures():
         ("Cost of sales", "Audited 2023"),
         ("Cost of sales", "Unaudited 2024"),
     ]
+
+
+def test_a_row_of_years_among_the_rows_is_no_heading():
+    page = Typed("""
+                                       2023      2022
+        Trend rate next year           8.1%      7.2%
+        Year of the ultimate rate      2029      2027
+        Ultimate rate                  5.1%      5.2%
+    """)
+    assert (page.context("2027").row, page.context("5.2%").column) == ("Year of the ultimate rate", "2022")

@@ -28,7 +28,22 @@ def find_rows(lines: list[Line], within: range) -> list[Row | None]:
         above, line, below = lines[number - 1 : number + 2]
         if rows[number] and not rows[number - 1] and _is_in_header(above, line, below, bool(rows[number + 1])):
             rows[number] = None
+        elif rows[number - 1] and not rows[number] and _holds_years(above, line, bool(rows[number + 1])):
+            rows[number] = Row(line[:1], line[1:], True)
     return rows
+
+
+def _holds_years(above: Line, line: Line, row_follows: bool) -> bool:
+    """Whether a line of years is set like the row above it, and does not count down as headings do."""
+    if len(line) < 2 or line[-1].sort is not YEAR or len(line[0].text) < 16 or line[0].text[0] == "(":
+        return False
+    years = [int(piece.text[:4]) for piece in line[1:] if piece.sort is YEAR]
+    alike = abs(line[0].x0 - above[0].x0) < 1 and line[-1].bold == above[-1].bold and step(above[0], line[0]) < 1.7
+    return (
+        alike
+        and not names_period(line[0].text)
+        and not (row_follows and (len(years) < 2 or abs(years[0] - years[1]) == 1))
+    )
 
 
 def _is_in_header(above: Line, line: Line, below: Line, below_is_row: bool) -> bool:

@@ -74,7 +74,10 @@ def lay_out_page(spans: PageSpans) -> Page:
     is_mark = spans.mark.tolist()
     for small in np.flatnonzero(spans.size < 0.72 * size).tolist():  # a mark so far raised that it stands alone
         is_mark[small] |= bool(_FOOTNOTE.fullmatch(spans.text[small]))
-    for panel in split_panels(lines_of(piece for piece in every if not is_mark[piece.source])):
+    panels = list(
+        split_panels(lines_of(piece for piece in every if not is_mark[piece.source]))
+    )  # before any piece moves
+    for panel in panels:
         put_labels_first(panel)
         for line in panel:
             for piece in line:

@@ -147,7 +147,7 @@ def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, righ
         return not ends_sentence(text) or text.count(" ") < 5 or bool(_CHAPTER.match(text))
     if (
         lines > 1
-        or text.startswith(("The ", "See ", "Note:", "Source"))
+        or text.startswith(("The ", "Note:", "Source"))
         or ends_sentence(text)
         or is_unfinished(text)
         or (x1 > right - 2 * size and x1 - x0 > 20 * size)
