@@ -32,7 +32,8 @@ def has_tight_cells(glyphs: Glyphs, gaps: Floats) -> bool:
         return True
     digits = left & right & DIGIT > 0
     if np.count_nonzero(jump) > 0.02 * np.count_nonzero(tight):  # many of this page's spaces are jumps
-        odd &= digits | (gap > middle_value(gap[tight]) + 0.08)
+        extra = gap - middle_value(gap[tight])
+        odd &= (extra > 0.08) | (digits & (extra < -0.04))
     row = np.cumsum(gap == 999)
     in_row_of_cells = np.bincount(row, (gap > 1) & (gap < 999))[row] > 0
     return bool((odd & (in_row_of_cells | digits)).any())
