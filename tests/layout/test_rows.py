@@ -149,3 +149,16 @@ def test_a_row_of_years_among_the_rows_is_no_heading():
         Ultimate rate                  5.1%      5.2%
     """)
     assert (page.context("2027").row, page.context("5.2%").column) == ("Year of the ultimate rate", "2022")
+
+
+def test_a_label_at_the_middle_of_its_rows_names_them_all():
+    page = Typed("""
+                      Region          2023      2022
+                      U.S.             101       102
+        Vaccines      Abroad           201       202
+                      Worldwide        301       302
+                      U.S.             401       402
+        Tablets       Abroad           501       502
+                      Worldwide        601       602
+    """)
+    assert [page.context(cell).row for cell in ("101", "301", "401", "601")] == ["Vaccines"] * 2 + ["Tablets"] * 2

@@ -144,12 +144,10 @@ def test_a_table_after_a_caption_takes_no_headings_from_the_one_above():
 
 def test_figures_left_of_their_labels_stay_out_of_the_panel_beside_them():
     page = Typed("""
-         2023                   2024      Sales grew in every region during the
-        1,101   Revenue        1,102      year, and most of all in the south where
-        2,201   Costs          2,202      the new plant opened in the spring and
-        3,301   Profit         3,302      ran at full capacity from the summer.
-        Loans   Other            401      and stayed there until the year ended,
-        Notes   Other            501      which nobody had expected at the start.
+         2022    2023                2024    Sales grew in every region during the
+        1,100   1,101   Revenue     1,102    year, and most of all in the south where
+        2,200   2,201   Costs       2,202    the new plant opened in the spring and
+        3,300   3,301   Profit      3,302    ran at full capacity from the summer.
     """)
-    assert page.role("2,201") in (Role.BODY, Role.LABEL)  # and it is one span, or looking it up would fail
-    assert page.block(page["Sales grew in every region during the"]).endswith("at the start.")
+    assert (page.context("2,201").row, page.context("2,201").column) == ("Costs", "2023")
+    assert page.block(page["Sales grew in every region during the"]).endswith("from the summer.")

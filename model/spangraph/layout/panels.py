@@ -111,7 +111,9 @@ def _is_two_panels(lines: list[Line], run: slice, gutter: float) -> bool:
     halves = [_halves(line, gutter) for line in lines[run]]
     lefts = [left for left, _ in halves if left]
     rights = [right for _, right in halves if _opens(right, gutter)]
-    left_rows = [left for left in lefts if left[0].sort is not NUMBER and _has_figures(left)]
+    left_rows = [
+        left for left in lefts if _has_figures(left) and any(len(p.text) > 2 and p.sort is WORDS for p in left)
+    ]
     labels = [right[0].text for right in rights if _has_figures(right)]
     names = {label for label in labels if len(label) > 4 and label[0].isalpha() and not names_date(label[:18])}
     # A column of words repeats itself and keeps step with its rows. Another table's labels need do neither.

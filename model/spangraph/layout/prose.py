@@ -141,6 +141,8 @@ def _is_title(text: str, lines: int, prominent: bool, x0: float, x1: float, righ
         or (is_listed(text) and not (prominent and text[0] == "("))
     ):
         return False
+    if text.startswith(("See ", "The accompanying")):
+        return False
     if prominent:
         if text.endswith(":"):
             return text.count(" ") < 12 and not _INTRODUCES.search(text)

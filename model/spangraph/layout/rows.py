@@ -101,8 +101,6 @@ def link_rows(rows: list[Row]) -> None:
         if row.label:
             above = row.block if row.filled else above
             dated = row.block if is_dated else dated
-        elif row.cells[0].sort is WORDS:  # a blank label beside words repeats the last one
-            row.block = above
     below = dated = total = NONE
     for row, is_dated in zip(reversed(rows), reversed(dates), strict=True):
         row.below, row.dated_below, row.total = below, dated, total
@@ -112,6 +110,19 @@ def link_rows(rows: list[Row]) -> None:
             total = row.block if (row.label[0].bold and not mostly_bold) or is_total(row.text) else total
         elif row.filled:
             total = NONE
+    _share_labels(rows)
+
+
+def _share_labels(rows: list[Row]) -> None:
+    """A blank label beside words repeats the last one, or the nearest if labels stand at the middle of their rows."""
+    blank = [row for row in rows if not row.label and row.cells[0].sort is WORDS]
+    if not blank:
+        return
+    height = {row.block: row.label[0].y for row in rows if row.label}
+    centred = blank[0].above == NONE
+    for row in blank:
+        near = [block for block in ((row.above, row.below) if centred else (row.above,)) if block != NONE]
+        row.block = min(near, key=lambda block: abs(height[block] - row.cells[0].y), default=NONE)
 
 
 def _marks_time(row: Row) -> bool:
