@@ -94,7 +94,7 @@ class Decoder:
 
 def _character_map(chars: Handle, index: int) -> dict[int, int]:
     """The code point of each glyph number in a character's embedded font, if it has such a map."""
-    from fontTools.ttLib import TTFont  # type: ignore[import-untyped, unused-ignore]
+    from fontTools.ttLib import TTFont
 
     font, size = raw.FPDFTextObj_GetFont(raw.FPDFText_GetTextObject(chars, index)), ctypes.c_size_t()
     raw.FPDFFont_GetFontData(font, None, 0, size)
