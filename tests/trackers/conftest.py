@@ -1,15 +1,13 @@
-import itertools
+import secrets
 
 import pytest
-
-_numbers = itertools.count()
 
 
 class Saved:
     """A tracker on a server."""
 
     def __init__(self, server, spans, collection="series", **more):
-        self.server, self.name = server, f"Tracker {next(_numbers)}"
+        self.server, self.name = server, f"Tracker {secrets.token_hex(4)}"
         ids = [span["id"] for span in spans]
         self.id = server.post("/v1/trackers", name=self.name, collection=collection, spans=ids, **more)["id"]
         self.path = f"/v1/trackers/{self.id}"
@@ -44,3 +42,14 @@ def save(server):
     for tracker in made:
         if tracker.server is server:
             server.http.delete(tracker.path)
+
+
+@pytest.fixture
+def own_series(samples):
+    """Stores some issues as new bytes in a new collection, for a test that changes or deletes them."""
+
+    def store(server, *issues, collection=None):
+        collection, tail = collection or secrets.token_hex(4), f"% {secrets.token_hex(8)}\n".encode()
+        return collection, [server.add(samples[i].pdf + tail, samples[i].name, collection=collection) for i in issues]
+
+    return store

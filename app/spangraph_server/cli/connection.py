@@ -1,5 +1,6 @@
 """Where a command works: on a server, or on a data folder through a service of its own."""
 
+import logging
 import os
 import signal
 import socket
@@ -84,6 +85,7 @@ def _own_service(folder: Path | None, model: Path | None, warm: bool) -> Iterato
     from spangraph_server.store.storage import FolderInUse
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the temporary copies of PDFs are removed
+    logging.getLogger("spangraph_server").setLevel(logging.ERROR)  # a command reports its own failures
     with tempfile.TemporaryDirectory(prefix="spangraph-") as scratch:
         # A folder is self-contained, whatever database, bucket or broker the environment names for a server.
         settings = Settings.load(data_dir=folder or Path(scratch, "data"), model=model, query_process=False).model_copy(

@@ -3,6 +3,7 @@
 import io
 from datetime import date
 from functools import cache
+from textwrap import wrap
 from typing import Any
 
 from xlsxwriter import Workbook
@@ -23,6 +24,7 @@ from spangraph_server.text import one_line
 
 MOST_LINKS = 65_530  # Excel's limit for a sheet
 MOST_TIP = 255
+LINE_HEIGHT, MOST_LINES = 15, 8
 
 GREY = {"font_color": "#667085"}
 BODY = {"valign": "vcenter", "bottom": 1, "bottom_color": "#E4E7EC"}
@@ -38,6 +40,7 @@ REVIEWED = {"bg_color": "#D1FADF"}
 LEGEND = (("? uncertain: a guess to check", UNCERTAIN), ("* restated", RESTATED), ("reviewed", REVIEWED))
 
 FIGURE_COLUMNS = {"Figure": 46, "Which": 26, "Unit": 17, "Period": 23}
+NOTES_WIDTH = 70
 SOURCE_COLUMNS = {
     **{"Figure": 46, "Which": 26, "Document": 30, "Status": 12, "Confidence": 12, "Value": 14, "Unit": 17},
     **{"Period": 25, "As printed": 14, "Printed in": 15, "Page": 7, "Box": 30, "Printed under": 60, "Evidence": 90},
@@ -72,6 +75,11 @@ class Sheet:
         else:
             self.sheet.write_blank(row, column, None, style)
 
+    def fit(self, row: int, texts: list[tuple[str, int]]) -> None:
+        """Make a row as high as some texts need in columns of these widths. Not every spreadsheet does that itself."""
+        counts = (sum(len(wrap(line, width - 3)) for line in text.split("\n")) for text, width in texts)
+        self.sheet.set_row(row, 3 + LINE_HEIGHT * min(max([1, *counts]), MOST_LINES))
+
     def head(self, row: int, widths: list[tuple[str, int]], right: range) -> None:
         for column, (name, width) in enumerate(widths):
             self.sheet.set_column(column, column, width)
@@ -97,10 +105,13 @@ def _write_figures(page: Sheet, grid: Grid) -> None:
         page.put(2, column, name, look, {"font_size": 9, "align": "center"})
     top, first, documents = 4, len(FIGURE_COLUMNS), grid.documents + grid.pending
     widths = [(_heading(document), min(max(len(document["name"]) + 4, 20), 32)) for document in documents]
-    page.sheet.set_row(top, 48 if any(len(document["name"]) > 28 for document in documents) else 34)
-    page.head(top, [*FIGURE_COLUMNS.items(), *widths, ("Notes", 60)], range(first, first + len(documents)))
+    page.fit(top, widths)
+    page.head(top, [*FIGURE_COLUMNS.items(), *widths, ("Notes", NOTES_WIDTH)], range(first, first + len(documents)))
 
     for line, row in enumerate(grid.rows, top + 1):
+        texts = row.name, row.series["qualifier"], _unit(row), _lengths(row)
+        wrapped = [*zip(texts, FIGURE_COLUMNS.values(), strict=True), (" ".join(row.notices), NOTES_WIDTH)]
+        page.fit(line, wrapped + [(cell.text, width - 6) for cell, (_, width) in zip(row.cells, widths, strict=False)])
         doubt = UNCERTAIN if row.series["notice"] else {}
         page.put(line, 0, row.name, BODY, LEFT, WRAP, doubt)
         page.put(line, 1, row.series["qualifier"], BODY, LEFT, WRAP, GREY)
@@ -176,8 +187,10 @@ def _reasons(cell: Cell) -> str:
 
 
 def _heading(document: Document) -> str:
+    if document["status"] != "ready":
+        return one_line(document["name"])
     end = document["period_end"] and date.fromisoformat(document["period_end"])
-    when = f"{end.day} {end:%b %Y}" if end else document["period_year"] or "no date"
+    when = f"{end.day} {end:%b %Y}" if end else document["period_year"] or "undated"
     return f"{when}\n{one_line(document['name'])}"
 
 

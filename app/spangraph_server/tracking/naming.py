@@ -71,7 +71,7 @@ def _role_of_period(place: Place) -> tuple[str, str]:
     extent, back, months = periods.extent[place.index], int(periods.back[place.index]), document.months[place.index]
     if extent == Extent.YEAR_END and back < 12:
         return "balance", "last year end"
-    if months in (NONE, 0, 3, 12):
+    if months in (NONE, 0, 3) or (months == 12 and extent != Extent.OTHER):
         length = {NONE: "", 0: "balance", 3: "quarter", 12: "year"}[int(months)]
     else:
         length = "year to date" if extent == Extent.YEAR_TO_DATE else f"{months} months"

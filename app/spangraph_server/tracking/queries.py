@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from spangraph.layout.document import NONE, Kind, Role
+from spangraph.layout.figures.dates import TO_DATE, Named
 from spangraph.matching.search import Hit, Query, search
 from spangraph.matching.wording import name_parts, timeless_words
 from spangraph.report import Place, Report
@@ -15,9 +16,10 @@ from spangraph_server.tracking.naming import label_of, qualifier_of
 
 CANDIDATES = 100
 OTHERS = 3
-NAMED_BONUS = 0.1  # for a figure that the words name, and as much again if they leave out nothing that narrows it
-CLOSE = 0.03  # a rival within this of the best score makes the words ambiguous
-STRONG, CLEAR = 0.7, 0.1  # the score, and the lead over any rival, of a figure that is trusted under other words
+# Chosen on tagged training filings. Each pair is the least score and the least lead over any rival of a sure pick.
+NAMED = 0.45, 0.08  # if the words are the figure's own
+UNNAMED = 0.63, 0.1
+BONUS = 0, 0.1, 0.15  # to a score, by `_naming`
 
 _FILLERS = {"total", "and", "s", "in", "from", "to", "on", "by", "consolidated", "balance", "date", "before", "last"}
 _ASIDE = re.compile(r"\([^()]*\)")
@@ -61,14 +63,16 @@ def _find_in(text: str, query: Query, report: Report) -> Found | None:
     if not hits:
         return None
     asked = _words(text)
-    named = {hit.place: _naming(asked, hit.place) for hit in hits}
-    best, *rest = sorted((Hit(h.place, h.score + NAMED_BONUS * named[h.place]) for h in hits), key=lambda h: -h.score)
+    bonus = {hit.place: BONUS[_naming(asked, hit.place, hit is hits[0])] for hit in hits}
+    best, *rest = sorted((Hit(hit.place, hit.score + bonus[hit.place]) for hit in hits), key=lambda hit: -hit.score)
     rivals = [hit for hit in rest if _rivals(best.place, hit.place)]
-    lead = best.score - rivals[0].score if rivals else 1
-    sure = lead >= CLOSE if named[best.place] else best.score >= STRONG and lead >= CLEAR
-    others = {label_of(hit.place): hit.place for hit in reversed(rivals[: 4 * OTHERS])}
-    ranked = [hit.place for hit in rivals if hit.place in others.values()]
-    return Found(text, best.place, sure and _in_year_asked(text, best.place), ranked[:OTHERS])
+    least_score, least_lead = NAMED if bonus[best.place] else UNNAMED
+    is_clear = not rivals or best.score - rivals[0].score >= least_lead
+    sure = is_clear and best.score - bonus[best.place] >= least_score and _in_period_asked(text, query, best.place)
+    others: dict[str, Place] = {}
+    for hit in rivals[: 4 * OTHERS]:
+        others.setdefault(label_of(hit.place), hit.place)
+    return Found(text, best.place, sure, list(others.values())[:OTHERS])
 
 
 def _words(text: str) -> set[str]:
@@ -78,16 +82,20 @@ def _words(text: str) -> set[str]:
     return {re.sub(r"(ies|y|s)$", "", word) or word for word in kept if word not in _FILLERS}
 
 
-def _naming(asked: set[str], place: Place) -> int:
-    """1 if the words give a figure's whole label and nothing foreign to it, and 2 if they also give what narrows it."""
+def _naming(asked: set[str], place: Place, is_nearest: bool) -> int:
+    """1 if the words give a figure's whole label and nothing foreign to it, and 2 if they also give what narrows it.
+
+    For the model's own choice they may leave out a word, as in "total liabilities and equity".
+    """
     context = place.span.context
     in_prose = place.report.document.kind[place.index] == Kind.FIGURE
     label = label_of(place) if in_prose else context.row or ""
     own = _words(_ASIDE.sub(" ", label)) or _words(context.section or "")
     narrowing = _words(f"{context.section or ''} {qualifier_of(place)}")
-    if not (own and own <= asked <= _words(f"{label} {context.column or ''} {context.title or ''}") | narrowing):
+    is_whole = own <= asked or (is_nearest and asked < own and len(asked) == len(own) - 1 > 1)
+    if not (own and is_whole and asked <= _words(f"{label} {context.column or ''} {context.title or ''}") | narrowing):
         return 0
-    return 1 + (narrowing <= asked)
+    return 1 + (own | narrowing <= asked)
 
 
 def _rivals(best: Place, other: Place) -> bool:
@@ -100,9 +108,13 @@ def _rivals(best: Place, other: Place) -> bool:
     return not (other_end or (months.min() > 0 and months[0] != months[1]))
 
 
-def _in_year_asked(text: str, place: Place) -> bool:
-    span = place.span
-    printed = (
-        f"{place.report.document.year[place.index]} {span.context.row} {span.context.column} {span.context.section}"
-    )
-    return all(year in printed for year in _YEAR.findall(text))
+def _in_period_asked(text: str, query: Query, place: Place) -> bool:
+    """Words that name no period mean the report's own. A year may also be part of a name, as in "notes due 2036"."""
+    document, context = place.report.document, place.span.context
+    year, months = int(document.year[place.index]), int(document.months[place.index])
+    asked = query.period or Named()
+    if asked.months and months > 0 and months != (document.period_months if asked.months == TO_DATE else asked.months):
+        return False
+    if not asked.is_placed and NONE != year < document.period_year:
+        return False
+    return all(named in f"{year} {context.row} {context.column} {context.section}" for named in _YEAR.findall(text))
