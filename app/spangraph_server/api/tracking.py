@@ -20,13 +20,13 @@ from spangraph_server.store.records import Record
 from spangraph_server.store.trackers import Pick, Review, Verdict, check_pick_count
 from spangraph_server.text import one_line
 from spangraph_server.tracking.follower import WEAK, lead_of, lead_of_words
-from spangraph_server.tracking.order import moment
+from spangraph_server.tracking.order import best_to_pick_from, moment
 from spangraph_server.tracking.queries import find
 from spangraph_server.tracking.series import Lead
 
 router = APIRouter(tags=["tracking"])
 
-SOURCES = 8  # of the latest documents, in which words are looked for
+SOURCES = 8  # documents in which words are looked for
 
 Short = Annotated[str, Field(max_length=4000)]
 Side = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -80,7 +80,7 @@ class Track(schemas.Request):
     spans: list[str] = Field([], description="Picks by their ids")
     places: list[Placed] = Field([], description="Picks by their places on a page")
     texts: list[Words] = Field([], description="Picks in words")
-    source: str | None = Field(None, description="The document to look for `texts` in. Without it, the latest first")
+    source: str | None = Field(None, description="The document to look for `texts` in. Without it, recent ones")
     documents: list[str] | None = Field(None, description="In this order. Without it, documents are in time order")
     collection: str | None = Field(None, description="Only the documents in this collection")
     in_time_order: bool = Field(False, description="Sort `documents` too")
@@ -116,8 +116,7 @@ def _leads_of_places(service: Service, places: list[Placed]) -> list[Lead]:
 def _leads_of_texts(service: Service, texts: list[str], sources: list[Record]) -> list[Lead]:
     if not texts:
         return []
-    dated_first = sorted(sources, key=lambda record: (bool(record.period_end or record.period_year), moment(record)))
-    reports = [service.catalog.open(record) for record in reversed(dated_first[-SOURCES:])]
+    reports = [service.catalog.open(record) for record in best_to_pick_from(sources)[:SOURCES]]
     vectors = service.pipeline.embedder.embed_texts(texts)
     return [lead_of_words(find(text, Query.of_text(text, v), reports)) for text, v in zip(texts, vectors, strict=True)]
 

@@ -29,7 +29,7 @@ def command(
     picks: Annotated[Path | None, typer.Option(help="A text file with such words on each line.")] = None,
     tracker: Annotated[str | None, typer.Option(help="A saved tracker's name or id, or its JSON export.")] = None,
     source: Annotated[
-        Path | None, typer.Option("--from", help="The PDF to look for the words in.", show_default="the latest")
+        Path | None, typer.Option("--from", help="The PDF to look for the words in.", show_default="a recent one")
     ] = None,
     collection: Annotated[str | None, typer.Option("--collection", "-c", help="A stored collection to use.")] = None,
     out: Annotated[
