@@ -143,3 +143,14 @@ def test_headings_repeated_in_the_middle_start_afresh():
         Sales            201        202
     """)
     assert columns(page, "102", "202") == ["2022", "2020"]
+
+
+def test_equal_headings_repeat_however_they_are_wrapped():
+    page = Typed("""
+                                 2023                      2022                      2021
+                                                    Net                       Net
+                  Net Income   Shares     EPS    Income   Shares     EPS   Income   Shares     EPS
+        Basic            101      102     103       104      105     106      107      108     109
+        Diluted           11       12      13        14       15      16       17       18      19
+    """)
+    assert columns(page, "101", "104", "109") == ["2023 Net Income", "2022 Net Income", "2021 EPS"]

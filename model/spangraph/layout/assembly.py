@@ -15,6 +15,7 @@ from spangraph.layout.outline import count_missing, link_outline
 from spangraph.layout.page import HEADINGS, Page, lay_out_page
 from spangraph.layout.spans import cut_spans
 from spangraph.reading import prepare, read_pages
+from spangraph.reading.scans import has_ocr
 
 
 def read_document(data: bytes, password: str | None = None) -> Document:
@@ -32,11 +33,10 @@ def assemble(pages: Sequence[Page]) -> Document:
     """Join all the pages of a PDF, in order, and work out what their figures mean."""
     counts = [len(page.text) for page in pages]
     if not any(counts):
-        raise UnusablePdf(
-            "no_text",
-            "The PDF has no text that can be read. If it is a scan, install the ocr extra "
-            "(pip install 'spangraph[ocr]') or upload a copy with a text layer.",
+        remedy = "Supply a copy with a text layer" + (
+            "." if has_ocr() else ", or install the ocr extra: pip install '.[ocr]'"
         )
+        raise UnusablePdf("no_text", f"The PDF has no text that can be read. {remedy}")
     starts = [0, *accumulate(counts)]
     shift = np.repeat(np.array(starts[:-1], np.int32), counts)
     text = [line for page in pages for line in page.text]

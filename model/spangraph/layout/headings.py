@@ -1,5 +1,6 @@
 """Which columns each heading stands over."""
 
+import re
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ _WRAPS = 0.3  # lost for each column by a heading that does
 _CUTS_GROUP = 1.0  # lost by ending inside a lower spanning heading
 _BREAKS_CYCLE = 2.0  # lost by starting in the middle of a repeated run of lower headings
 _OVER_NOTHING = 3.0  # lost by leaving a heading without a column
+_NOT_WORDING = re.compile(r"\(\w\)|[\s*-]")  # footnote marks and line breaks, which vary between equal headings
 _WIDEST = 24  # columns tried on either side of a heading
 
 
@@ -64,8 +66,9 @@ def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Headin
                     stack.append(headings[-1])
             piece.column = first
             if not is_aside(piece.text):
+                words = _NOT_WORDING.sub("", piece.text).lower() or piece.text
                 for at in range(first, last + 1):
-                    wording[at] += piece.text
+                    wording[at] = words + wording[at]
     for heading in headings:
         join(heading.pieces, Role.HEADING)
     return stacks
@@ -158,7 +161,12 @@ def _share_out(
             gain = _NAMES_PERIOD
         else:
             gain = _SPANS if piece.text in spanning else -_WRAPS
-        tells = _TELLS_APART if texts[piece.text] == 1 or gain > 0 else 0.0  # a repeated word tells nothing apart
+        tells = _TELLS_APART
+        if gain != _NAMES_PERIOD and _fits(piece, columns[anchor]) and wording[anchor]:
+            # It may be the wrapped line of one column's heading, which must not spread to tell others apart.
+            loose = step(piece, stacks[anchor][-1].pieces[-1]) > 1.35
+            could_span = gain > 0 or (texts[piece.text] == 1 and (cyclic or loose or len(line) == 1))
+            tells *= could_span and repeats[wording[anchor]] > 1
         free, path = min(best.items(), key=lambda item: item[1][0])
         following: dict[int, Path] = {free: (path[0] + _OVER_NOTHING, None, path)}
         for first in range(lowest, anchor + 1):

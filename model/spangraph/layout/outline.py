@@ -65,15 +65,18 @@ def _is_numbered(block: Block, page: Page) -> bool:
 
 
 def count_missing(pages: Sequence[Page]) -> list[int]:
-    """How many pages were left out just before each one, as its printed number shows in an excerpt."""
-    missing = []
-    expected = None
-    for page in pages:
+    """How many pages were left out just before each one, as printed numbers show in an excerpt.
+
+    A web page printed to PDF can run over several sheets before its number, so a gap goes before the first of them.
+    """
+    missing = [0] * len(pages)
+    last_at, last_number = NONE, 0
+    for at, page in enumerate(pages):
         numbered = [block.text for block in page.blocks if (block.head or block.foot) and _is_numbered(block, page)]
-        found = _NUMBER.search(numbered[-1]) if numbered else None
-        number = int(found[0]) if found else expected
-        missing.append(max(number - expected, 0) if number and expected else 0)
-        expected = number and number + 1
+        if found := numbered and _NUMBER.search(numbered[-1]):
+            if last_at != NONE:
+                missing[last_at + 1] = max(int(found[0]) - last_number - (at - last_at), 0)
+            last_at, last_number = at, int(found[0])
     return missing
 
 
