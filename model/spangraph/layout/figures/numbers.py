@@ -43,6 +43,10 @@ class Number(NamedTuple):
     vote: int = 0  # 1 if only the comma can, -1 if only the point can
     is_year: bool = False  # it could name a year
 
+    @property
+    def decimals(self) -> int:
+        return self.point.decimals
+
 
 def read_number(text: str) -> Number | None:
     """The number that is the whole of `text`. A dash for nil is 0."""
