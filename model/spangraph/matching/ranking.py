@@ -46,7 +46,8 @@ def favour_equal_figures(document: Document, span: int, spans: Ints, scores: Flo
     scale, scales, sizes = int(document.scale[span]), document.scale[spans], np.abs(document.value[spans])
     shift = np.where((scales == NONE) | (scale == NONE), 0, scales - scale)
     gap = np.abs(sizes * 10.0**shift - size)
-    rounding = 0.5 * np.maximum(10.0**-number.decimals, np.minimum(10.0**shift, size / 50) * (shift > 0))
+    decimals = (number.point if number.point.size == size else number.comma).decimals
+    rounding = 0.5 * np.maximum(10.0**-decimals, np.minimum(10.0**shift, size / 50) * (shift > 0))
     digits = int(significant_digits(amounts(np.array(size))))
     exact = (gap < 1e-9 * size) | ((sizes == size) & (size >= 1000))  # so long a figure outweighs a doubtful scale
     end, ends = document.end[span], document.end[spans]
