@@ -13,7 +13,13 @@ _SURE_COLUMNS = 3.0  # the weight of repeats from which one column is known to b
 
 
 def describe_match(found: Candidates, own: int, theirs: int, measured: Mapping[str, float]) -> Iterator[str]:
+    """What speaks against the match comes first, and then the most telling of the rest."""
     a, b = found.a, found.b
+    other_length = a.periods[np.array([own])].other_extent(b.periods[np.array([theirs])])[0]
+    if other_length:
+        yield f"{_length(b, theirs)} against {_length(a, own)}"
+    if measured["other age"]:
+        yield "its period plays another role"
     if echo := _describe_echo(found, own, theirs):
         yield echo
     elif measured["pick in their passage"] >= 0.6:
@@ -28,13 +34,10 @@ def describe_match(found: Candidates, own: int, theirs: int, measured: Mapping[s
         yield f"labelled “{label}”"
     if measured["row partner"] and measured["column partner"] and measured["row named alike"] >= 0.5:
         yield "the tables align"
-    if measured["other age"]:
-        yield "its period plays another role"
-    if a.periods[np.array([own])].other_extent(b.periods[np.array([theirs])])[0]:
-        yield f"{_length(b, theirs)} against {_length(a, own)}"
-    elif measured["same age"]:
+    if measured["same age"] and not other_length:
         yield "same role of period"
-    yield "each is the other's nearest" if measured["reverse match"] else "nearer to another figure than to the pick"
+    if measured["reverse match"]:
+        yield "each is the other's nearest"
 
 
 def _length(report: Profile, span: int) -> str:

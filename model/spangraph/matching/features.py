@@ -1,6 +1,6 @@
 """Everything that is measured of a pick and a candidate, for the calibration to weigh."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
 from math import sqrt
 
@@ -13,7 +13,7 @@ from spangraph.matching.candidates import Candidates, Features, vector_features
 from spangraph.matching.periods import UNKNOWN, Extent
 from spangraph.matching.profile import HEADING, LABEL, SECTION, TITLE, Profile
 from spangraph.matching.tables import table_features
-from spangraph.matching.wording import label_tokens, stems
+from spangraph.matching.wording import label_tokens, naming_words, stems, turn_in_list
 
 _NEAR, _WIDE = 4, 14  # tokens on either side of a figure in prose
 
@@ -71,6 +71,7 @@ def _periods(found: Candidates) -> Features:
     same_dates = (a.end[found.own] == b.end[found.theirs]) & (a.end[found.own] != NONE)
     same_form = a.period_months == b.period_months
     one_length = {a.period_months, b.period_months} & {3, 12}
+    one_year_end = ((own.extent == Extent.YEAR_END) != (theirs.extent == Extent.YEAR_END)) & known & ~balances
     fits = same_age & ~other_extent
     row = groups(paired(found.own, found.b.passage[found.theirs]))
     return {
@@ -78,6 +79,9 @@ def _periods(found: Candidates) -> Features:
         "same age": same_age,
         "same months back": own.both_dated(theirs) & (own.back == theirs.back),
         "same year end": (own.extent == Extent.YEAR_END) & (theirs.extent == Extent.YEAR_END) & same_age,
+        "one year end": one_year_end,
+        "one year end across forms": one_year_end & (12 in (a.period_months, b.period_months)) & (not same_form),
+        "comparative cell": same_dates & ~same_age & ~found.a.inline[found.own],
         "other age": own.both_dated(theirs) & ~same_age,
         "same extent": known & ~other_extent,
         "other length": other_extent & ~balances & (not one_length),
@@ -96,6 +100,7 @@ def _form(found: Candidates) -> Features:
     nil = (a.figure[own] == 0) | (b.figure[theirs] == 0)
     scaled = (a.document.scale[own] != NONE) & (b.document.scale[theirs] != NONE)
     sizes = np.where(scaled, [a.size[own], b.size[theirs]], [a.figure[own], b.figure[theirs]]).clip(min=1e-9)
+    columns = a.document.column[a.line[own]], b.document.column[b.line[theirs]]
     fractions = a.document.value[own] % 1 > 0, b.document.value[theirs] % 1 > 0
     return {
         "text": ~a.is_number[own],
@@ -110,6 +115,8 @@ def _form(found: Candidates) -> Features:
         "one fraction": (fractions[0] != fractions[1]) & ~nil,
         "short pick": a.digits[own] < 3,
         "short candidate": b.digits[theirs] < 3,
+        "same column": (columns[0] == columns[1]) & (columns[0] != NONE),
+        "inline in another column": (columns[0] != columns[1]) & a.inline[own],
         "pages apart": np.abs(
             a.document.page[own] / a.document.page_count - b.document.page[theirs] / b.document.page_count
         ),
@@ -190,7 +197,7 @@ def _edge_overlap(found: Candidates, edge: Edge) -> Floats:
 
 _PROSE = (
     "words before", "words after", "near words", "wide words", "sentence overlap", "same turn in sentence",
-    "same count in sentence", "sentence names label",
+    "same count in sentence", "naming words", "same turn in list", "sentence names label",
 )  # fmt: skip
 
 
@@ -205,16 +212,21 @@ def _prose(found: Candidates) -> Features:
             mine, other = (label_tokens(p.document.text[i], p.document.period_year) for p, i in ((a, own), (b, theirs)))
             measures[entry, 2:5] = mine == other, _overlap(mine, other), _overlap(mine, other)
         elif own_cell[entry] != their_cell[entry]:
-            measures[entry, 7] = _names_label(a, own, b, theirs) if own_cell[entry] else _names_label(b, theirs, a, own)
+            measures[entry, -1] = (
+                _names_label(a, own, b, theirs) if own_cell[entry] else _names_label(b, theirs, a, own)
+            )
         else:
-            measures[entry, :7] = _compare_sentences(a, own, b, theirs)
+            measures[entry, :-1] = _compare_sentences(a, own, b, theirs)
     return dict(zip(_PROSE, measures.T, strict=True))
 
 
 def _names_label(table: Profile, cell: int, prose: Profile, figure: int) -> float:
     label = stems(table.phrases[table.document.context[cell, LABEL]])
-    sentence, _ = prose.sentences[figure]
-    return len(label & stems(" ".join(sentence))) / max(len(label), 1)
+    return _closeness(dict.fromkeys(label, max(len(label), 1) ** -0.5), naming_words(*prose.sentences[figure]))
+
+
+def _closeness(first: Mapping[str, float], second: Mapping[str, float]) -> float:
+    return sum(weight * second.get(word, 0.0) for word, weight in first.items())
 
 
 def _compare_sentences(a: Profile, own: int, b: Profile, theirs: int) -> tuple[float, ...]:
@@ -238,4 +250,6 @@ def _compare_sentences(a: Profile, own: int, b: Profile, theirs: int) -> tuple[f
         _overlap(mine, other),
         mine[:i].count("#") == other[:j].count("#"),
         mine.count("#") == other.count("#"),
+        _closeness(naming_words(mine, i), naming_words(other, j)),
+        turn_in_list(mine, i) == turn_in_list(other, j),
     )

@@ -71,8 +71,8 @@ class Profile:
 
         # A passage is the table row or the paragraph that a span stands in.
         self.inline = document.kind == Kind.FIGURE
-        line = np.where(self.inline, document.edges[:, Edge.HOST], np.arange(len(document)))
-        self.passage = np.where(self.ledger.row == NONE, document.block[line], len(document) + self.ledger.row)
+        self.line = np.where(self.inline, document.edges[:, Edge.HOST], np.arange(len(document)))
+        self.passage = np.where(self.ledger.row == NONE, document.block[self.line], len(document) + self.ledger.row)
 
     @cached_property
     def rows(self) -> Lines:

@@ -3,6 +3,8 @@
 import re
 from bisect import bisect_left
 from functools import lru_cache
+from itertools import takewhile
+from math import sqrt
 
 import numpy as np
 
@@ -17,6 +19,7 @@ _PERIOD_WORDS = _MONTHS | {
     "quarter", "quarters", "year", "years", "fiscal", "ended", "ending", "as", "of", "at", "for", "the", "q", "fy", "h",
     "unaudited", "audited",
 }  # fmt: skip
+_FILLERS = _PERIOD_WORDS | {"respectively", "approximately", "were", "during", "compared", "with", "from", "which"}
 _LONGEST_SENTENCE = 80  # tokens on either side of a figure, for text that has no full stops
 _WORD = re.compile(r"[^\W\d_]+")
 _NOTE_MARK = re.compile(r"\((?:\d{1,2}|[a-z]|notes? [^)]*)\)|\[\w\]")
@@ -41,7 +44,11 @@ def timeless_words(text: str) -> tuple[str, ...]:
 @lru_cache(maxsize=2**15)
 def stems(text: str) -> frozenset[str]:
     """The same words cut short, so that "liability" meets "liabilities" in most languages."""
-    return frozenset(word.removesuffix("s")[:6] for word in timeless_words(text))
+    return frozenset(map(_stem, timeless_words(text)))
+
+
+def _stem(word: str) -> str:
+    return word.removesuffix("s")[:6]
 
 
 @lru_cache(maxsize=2**15)
@@ -75,6 +82,30 @@ def label_tokens(text: str, own_year: int) -> tuple[str, ...]:
 
 
 Sentence = tuple[tuple[str, ...], int]  # masked tokens, and a figure's place among them
+
+
+@lru_cache(maxsize=2**12)
+def naming_words(tokens: tuple[str, ...], at: int) -> dict[str, float]:
+    """The stems that may name a figure as a vector of unit length, weighted by how near it they stand on either side.
+
+    So "advances of #" and "# of advances" come out alike, and the words beyond the next figure count for little.
+    """
+    weights: dict[str, float] = {}
+    for side in (tokens[:at][::-1], tokens[at + 1 :]):
+        weight, named = 1.0, False
+        for token in side:
+            if token == "#" and named:
+                weight *= 0.4
+            elif len(token) > 3 and token.isalpha() and token not in _FILLERS:
+                weights[_stem(token)] = max(weight, weights.get(_stem(token), 0))
+                weight, named = weight * 0.85, True
+    length = sqrt(sum(weight**2 for weight in weights.values()))
+    return {word: weight / length for word, weight in weights.items() if length}
+
+
+def turn_in_list(tokens: tuple[str, ...], at: int) -> int:
+    """How many figures come before this one in a list such as "#, # and #"."""
+    return list(takewhile(("#", "%", "and").__contains__, tokens[:at][::-1])).count("#")
 
 
 class Sentences:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from spangraph.layout.document import NONE, Document, Kind
 from spangraph.matching.arrays import join, paired
 from spangraph.matching.candidates import MOST, Candidates, Features
 from spangraph.matching.features import measure
-from spangraph.matching.profile import profile_of
+from spangraph.matching.profile import Profile, profile_of
 from spangraph.matching.tracking import candidate_batches
 from spangraph.report import Report
 from spangraph.training.calibration.erasing import erase, rows_of
@@ -19,18 +20,24 @@ from spangraph.training.labels.tagged import absences, counterparts, untagged_in
 
 Embed = Callable[[Sequence[Document]], Sequence[Floats]]
 
-# The most cases of each kind from one pair of reports, and the weight of each case.
+
+class Recipe(NamedTuple):
+    most: int  # cases from one pair of reports
+    weight: float
+    doubt: float = 0.0  # the chance that the label is wrong
+
+
 _KINDS = {
-    "tagged": (400, 1.0),
-    "prose": (150, 1.0),
-    "series": (120, 0.7),
-    "series prose": (20, 0.3),
-    "text": (20, 0.5),
-    "pairs": (2000, 1.0),
-    "absent": (80, 0.5),
-    "untagged": (50, 0.25),  # most are absent, but some were only tagged another way
-    "erased": (60, 0.7),
-    "other company": (60, 0.3),
+    "tagged": Recipe(400, 1.0, 0.005),
+    "prose": Recipe(150, 1.0, 0.005),
+    "series": Recipe(120, 0.7),
+    "series prose": Recipe(20, 0.3),
+    "text": Recipe(20, 0.5),
+    "pairs": Recipe(2000, 1.0),
+    "absent": Recipe(80, 0.5, 0.1),  # some were only tagged another way
+    "untagged": Recipe(50, 0.25, 0.1),
+    "erased": Recipe(60, 0.7, 0.02),  # some stand elsewhere too, restated or in another scale
+    "other company": Recipe(60, 0.3),
 }
 _ERASED_ROWS = 40
 _UNDATED = 0.12  # the share of pairs asked again with no periods, as in a language whose dates are not read
@@ -52,7 +59,11 @@ class Cases:
 
     @property
     def weight(self) -> Floats:
-        return np.array([_KINDS[kind][1] for kind in self.kind.tolist()])
+        return np.array([_KINDS[kind].weight for kind in self.kind.tolist()])
+
+    @property
+    def doubt(self) -> Floats:
+        return np.array([_KINDS[kind].doubt for kind in self.kind.tolist()])
 
     def __getitem__(self, chosen: Bools) -> "Cases":
         entries = np.repeat(chosen, self.filled.sum(axis=1))
@@ -145,10 +156,11 @@ def _with_rows_erased(question: Question, embed: Embed | None, random: np.random
     vectors = embed([document])[0] if embed else target.vectors[~erased]
 
     remains = np.isin(b.figure[right], b.figure[~erased]) & (b.digits[right] >= 3)
+    remains |= _stands_elsewhere(b, right, erased)
     gone = np.setdiff1d(left, left[~erased[right] | remains | (b.is_number[right] & (b.digits[right] < 2))])
     beside = np.isin(b.ledger.row[right], np.add.outer([-1, 1], b.ledger.row[erased & (b.ledger.row != NONE)]))
     kept = ~erased[right]
-    neighbours = random.permutation(left[kept & beside & in_table])[: _KINDS["erased"][0]]
+    neighbours = random.permutation(left[kept & beside & in_table])[: _KINDS["erased"].most]
     picks = {"erased": gone, "series": neighbours}
     renumbered = (np.cumsum(~erased) - 1)[right[kept]]
     return Question(
@@ -156,11 +168,17 @@ def _with_rows_erased(question: Question, embed: Embed | None, random: np.random
     )
 
 
+def _stands_elsewhere(report: Profile, spans: Ints, erased: Bools) -> Bools:
+    """Text that is printed again, or a short figure that is under the same label and section."""
+    key = np.where(report.is_number, report.row_name ^ report.figure, list(map(hash, report.document.text)))
+    return np.isin(key[spans], key[~erased])
+
+
 def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
     kinds = {
         pick: kind
         for kind, picks in question.picks.items()
-        for pick in random.permutation(np.unique(picks))[: _KINDS[kind][0]].tolist()
+        for pick in random.permutation(np.unique(picks))[: _KINDS[kind].most].tolist()
     }
     for found in candidate_batches(question.source, question.target, np.array(sorted(kinds), int)):
         labelled, right = _mark(found, question.left, question.right)

@@ -15,12 +15,12 @@ _BATCH = 256
 _WEIGHTS = ("own", "pooled", "bias", "output")
 _BY_PLACE = 0.3  # the share of the loss that wants the labelled place, and not just any repeat of its figure
 _MEMBERS = 4
-_MOST_WRONG = 0.015  # of the cases, counting those with no counterpart and the labels' own errors
+_MOST_WRONG = 0.02  # of the cases, counting those with no counterpart and the labels' own errors
 _BARS = np.array([0.8, 0.85, 0.9, 0.93, 0.95, 0.97, 0.98, 0.99, 0.995, 0.999])
-_ABSENT = 0.5
+_ABSENT = 0.6
 
 
-def fit_afresh(cases: Cases, random: np.random.Generator, steps: int = 2500, decay: float = 2e-3) -> Calibration:
+def fit_afresh(cases: Cases, random: np.random.Generator, steps: int = 3000, decay: float = 2e-3) -> Calibration:
     """The mean of a few networks, each from its own random start. This needs some tens of companies."""
     members = [_fit(_untrained(cases, random), cases, random, steps, 0.01, decay, keep=False) for _ in range(_MEMBERS)]
     return replace(_averaged(members), matched=float(_BARS[0]), absent=_ABSENT, cases=len(cases))
@@ -68,6 +68,7 @@ def _fit(
     bounds = np.r_[0, np.cumsum(cases.filled.sum(axis=1))]
     right = np.c_[cases.right, ~cases.right.any(axis=1)]
     placed = np.where(cases.labelled.any(axis=1, keepdims=True), np.c_[cases.labelled, right[:, -1]], right)
+    right, placed = (np.maximum(allowed, cases.doubt[:, None]) for allowed in (right, placed))
     moments = {name: np.zeros((2, *getattr(model, name).shape), np.float32) for name in _WEIGHTS}
     weight = cases.weight
     for step, batch in enumerate(random.choice(len(cases), (steps, _BATCH), p=weight / weight.sum()), 1):
@@ -89,7 +90,7 @@ def _fit(
     return model
 
 
-def _given(chances: Floats, allowed: Bools) -> Floats:
+def _given(chances: Floats, allowed: Floats) -> Floats:
     given: Floats = chances * allowed / (chances * allowed).sum(axis=1, keepdims=True)
     return given
 
