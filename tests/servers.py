@@ -27,7 +27,8 @@ def until(condition, what="the condition"):
 
 def environment(settings):
     """The test's settings and none of the developer's. Upper-case names are passed as they are."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SPANGRAPH_", "AWS_"))}
+    left_out = "SPANGRAPH_", "AWS_", "PYTHONDONTWRITEBYTECODE"  # without bytecode, each start takes twice as long
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(left_out)}
     own = {name if name.isupper() else f"SPANGRAPH_{name.upper()}": str(value) for name, value in settings.items()}
     return inherited | {"PYTHONPATH": os.pathsep.join(str(ROOT / part) for part in ("app", "model", "."))} | own
 

@@ -3,7 +3,7 @@
 from math import sqrt
 
 from spangraph.layout.document import Document
-from spangraph_server.jobs.pdf_tasks import Box
+from spangraph_server.jobs.pdf_tasks import Box, render
 from spangraph_server.problems import Problem
 from spangraph_server.service import Service
 
@@ -33,4 +33,4 @@ def picture(service: Service, document: str, page: int, scale: float | None, cli
         remedy = f"Ask for a scale below {largest:.3g}, or for a part of the page"
         raise Problem("too_large", f"The picture would have more than {megapixels:g} megapixels. {remedy}.")
     with service.blob(report.record, report.record.pdf_key) as pdf:
-        return service.pipeline.readers.render(pdf, page, scale or min(DEFAULT_SCALE, largest), clip)
+        return service.pipeline.readers.ask(render, pdf, page, scale or min(DEFAULT_SCALE, largest), clip)

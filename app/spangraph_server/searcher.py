@@ -4,7 +4,6 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,8 +74,8 @@ class Searcher:
             if (report := self._open(record)) is not None:
                 self.index.add(record.number, report.vectors, record.vectors_key)
                 self._keys[record.number] = record.vectors_key
-        except FileNotFoundError:
-            log.error("a document's files are lost; delete it and add it again", extra={"document": record.id})
+        except Problem as problem:
+            log.error(problem.detail)
 
     def _scope(self, filters: Filters, skip: str | None) -> dict[int, Record]:
         records: Collection[Record]
@@ -118,10 +117,10 @@ class Searcher:
     def _rank(
         self, query: Query, filters: Filters, records: Collection[Record], spans: dict[str, Ints] | None = None
     ) -> list[Hit]:
-        reports = (report for record in records if (report := self._open(record)) is not None)
+        opened = map(self._open if filters.documents is None else self._catalog.open, records)
         return search(
             query,
-            reports,
+            (report for report in opened if report is not None),
             k=filters.k,
             pages=filters.pages,
             kinds=filters.kinds,
@@ -131,9 +130,12 @@ class Searcher:
 
     def _open(self, record: Record) -> StoredReport | None:
         """None for a document that stopped being searchable a moment ago."""
-        with suppress(Problem):
+        try:
             return self._catalog.open(record)
-        return None
+        except Problem as problem:
+            if problem.code in ("not_found", "not_ready"):
+                return None
+            raise
 
 
 def _best(hits: list[Hit], k: int) -> list[Hit]:

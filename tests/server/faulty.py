@@ -8,6 +8,7 @@
 | other.pdf | It is read in place of every PDF, as a new version of the reader might see them |
 
 A PDF with the comment %crash, %hang or %greedy does that to the process that reads it.
+The model leaves a file batch-of-N for each size of batch that it gets.
 """
 
 import errno
@@ -44,6 +45,7 @@ def lay_out_range(pdf, numbers):
 
 def embed_documents(spans, threads):
     hold("embed")
+    (FAULTS / f"batch-of-{len(spans)}").touch()
     return real_embed_documents(spans, threads)
 
 

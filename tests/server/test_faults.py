@@ -96,15 +96,17 @@ def test_deleting_a_document_ends_its_job_and_answers_those_who_wait(server, fau
     assert not files_holding(server.data_dir, pdf)
 
 
-def test_a_full_queue_is_refused_and_then_drains(server, faults, fresh):
+def test_a_full_queue_is_refused_and_then_drains_in_batches(server, faults, fresh):
     (faults / "hold-embed").touch()
     documents = [server.add(fresh(), wait=False) for _ in range(6)]
     refused = server.upload(fresh(), wait=False)
     assert_problem(refused, 429, "overloaded")
     assert int(refused.headers["retry-after"]) > 0
+    until(lambda: {event["document"] for event in server.events("extract done")} >= set(documents))
     (faults / "hold-embed").unlink()
     for document in documents:
         assert_ready_once(server, document)
+    assert list(faults.glob("batch-of-[2-6]"))
 
 
 @linux_only

@@ -1,12 +1,17 @@
 """Safe defaults and limits."""
 
+import asyncio
 import http.client
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 
 from spangraph_server.api import guard
+from spangraph_server.api.context import THREADS, Lanes
+from spangraph_server.problems import Problem
 from tests.server.helpers import assert_problem, pages_of
 from tests.servers import Server, spangraph
 
@@ -141,3 +146,18 @@ def test_metrics(strict):
     assert values["spangraph_documents", "ready"] == len(strict.get("/v1/documents", status="ready")["documents"])
     assert values["spangraph_request_seconds_count", "/v1/documents", "201", "POST"] >= 1
     assert values["spangraph_pages_total", "extract"] >= 1
+
+
+def test_a_full_lane_refuses_at_once_and_leaves_the_others_free():
+    lanes, gate = Lanes(max_waiting=1), threading.Event()
+
+    async def crowd():
+        admitted = [asyncio.create_task(lanes.run("pictures", gate.wait, 60)) for _ in range(THREADS["pictures"] + 1)]
+        await asyncio.sleep(0)
+        with pytest.raises(Problem, match="Too many pictures"):
+            await lanes.run("pictures", gate.set)
+        await lanes.run("uploads", gate.set)
+        return await asyncio.gather(*admitted)
+
+    with ThreadPoolExecutor() as threads:  # a browser test may have left an event loop running in this thread
+        assert all(threads.submit(asyncio.run, crowd()).result())

@@ -52,6 +52,15 @@ def add(storage, number=0):
     return storage.documents.add(f"{number:024}", pdf, "a.pdf", 6, [])[0]
 
 
+def add_ready(storage, number, document, vectors):
+    ledger, record = Ledger(storage, "v1", 60), add(storage, number)
+    storage.blobs.put(f"{record.folder}/spans", document.to_bytes())
+    storage.blobs.put(f"{record.folder}/vectors", pack({"vectors": vectors.astype(np.float16)}, {}))
+    ledger.commit_spans(ledger.claim(record.number, "extract"), f"{record.folder}/spans", pdf_tasks.facts(document))
+    ledger.commit_vectors(ledger.claim(record.number, "embed"), f"{record.folder}/vectors")
+    return storage.documents.get(record.id)
+
+
 def test_migrations_make_the_tables_that_the_code_declares(storage):
     assert all_tables() and storage.database.is_up_to_date()
     with storage.database.read() as sql:
@@ -99,15 +108,10 @@ def test_a_job_cannot_commit_across_a_change_of_version(storage):
 
 
 def test_the_index_gives_what_exact_search_gives_under_any_filters(storage, document):
-    ledger, numbers, chance = Ledger(storage, "v1", 60), np.random.default_rng(0), random.Random(0)
+    numbers, chance = np.random.default_rng(0), random.Random(0)
     for number in range(12):
-        record = add(storage, number)
-        vectors = numbers.normal(size=(len(document), 16)) + 3 * numbers.normal(size=16)  # documents are clusters
-        vectors = (vectors / np.linalg.norm(vectors, axis=1, keepdims=True)).astype(np.float16)
-        storage.blobs.put(f"{record.folder}/spans", document.to_bytes())
-        storage.blobs.put(f"{record.folder}/vectors", pack({"vectors": vectors}, {}))
-        ledger.commit_spans(ledger.claim(record.number, "extract"), f"{record.folder}/spans", pdf_tasks.facts(document))
-        ledger.commit_vectors(ledger.claim(record.number, "embed"), f"{record.folder}/vectors")
+        cluster = numbers.normal(size=(len(document), 16)) + 3 * numbers.normal(size=16)
+        add_ready(storage, number, document, cluster / np.linalg.norm(cluster, axis=1, keepdims=True))
     catalog = Catalog(storage, "v1", 100_000)
     with closing(LibraryIndex(storage.folder / "index", "v1", 16)) as index:
         exact, indexed = (Searcher(Settings(exact_spans=spans), catalog, index) for spans in (10**9, 0))
@@ -122,6 +126,18 @@ def test_the_index_gives_what_exact_search_gives_under_any_filters(storage, docu
             query, skip = Query.of_vector(numbers.normal(size=16)), chance.choice([None, f"{3:024}"])
             scores = [[hit.score for hit in one.search(query, filters, skip=skip)] for one in (exact, indexed)]
             assert scores[1] == pytest.approx(scores[0], abs=1e-4), filters
+
+
+def test_lost_files_are_never_a_silent_gap_in_a_named_document(storage, document):
+    repairable, lost = (add_ready(storage, number, document, np.ones((len(document), 1))) for number in range(2))
+    storage.blobs.remove(repairable.vectors_key)
+    storage.blobs.remove_folder(lost.folder)
+    with closing(LibraryIndex(storage.folder / "index", "v1", 1)) as index:
+        searcher = Searcher(Settings(), Catalog(storage, "v1", 0), index)
+        for record, cause in ((repairable, "processed anew"), (lost, "are missing")):
+            with pytest.raises(ValueError, match=cause):
+                searcher.search(Query.of_vector(np.ones(1)), Filters(documents=[record.id]))
+    assert [storage.documents.get(record.id).status for record in (repairable, lost)] == ["queued", "ready"]
 
 
 def test_an_edition_changes_with_any_place_or_text_and_not_with_meaning(document):

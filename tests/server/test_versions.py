@@ -1,6 +1,8 @@
 """What is stored outlives the model, the reader, the process and the machine."""
 
+import tarfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -83,3 +85,22 @@ def test_a_backup_moves_a_library_to_postgres_and_s3_and_back(server, series, po
         highest = storage.documents.listed()[-1].number
         record, is_new = storage.documents.add("f" * 24, next(first.data_dir.glob("blobs/*/*.pdf")), "new.pdf", 1, [])
         assert is_new and record.number > highest
+
+
+@pytest.mark.parametrize(
+    "archive", sorted(Path(__file__).with_name("stored").glob("*.tar.gz")), ids=lambda path: path.name
+)
+def test_a_data_folder_from_an_earlier_version_opens_with_its_tracker_and_correction(archive, start_server, tmp_path):
+    """Never remake an archive. It holds two generated reports, and a correction that no matcher would make."""
+    with tarfile.open(archive) as files:
+        files.extractall(tmp_path, filter="data")
+    server = start_server(data_dir=tmp_path / "data", model=another_model(tmp_path / "model"))
+    documents = [server.settled(document) for document in server.get("/v1/collections/annual")["documents"]]
+    assert [(one["name"], one["status"]) for one in documents] == [("2023.pdf", "ready"), ("2024.pdf", "ready")]
+    assert server.search(text="revenue", kinds=["cell"], k=1)[0]["span"]["context"]["row"] == "Revenue"
+    (tracker,) = server.get("/v1/trackers")["trackers"]
+    series = server.get(f"/v1/trackers/{tracker['id']}")["series"]
+    assert [[(point["match"]["text"], point["review"]) for point in one["points"]] for one in series] == [
+        [("12,480", None), ("13,905", None)],
+        [("3,165", None), ("9,870", "corrected")],
+    ]

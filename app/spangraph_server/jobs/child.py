@@ -1,5 +1,6 @@
 """The inside of a worker process: run each pickled call from stdin and answer on stdout."""
 
+import gc
 import logging
 import os
 import pickle
@@ -9,21 +10,30 @@ import sys
 import threading
 import time
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 from spangraph.errors import InputError
 
 GRACE_SECONDS = 5
+GARBAGE_OBJECTS = 20_000  # between collections; a page makes thousands of objects and hardly any cycles
 
 
 class Failed(Exception):
     """A call raised what nobody expected. Its note tells where."""
 
 
-def main(parent: int, nice: int, memory: int) -> None:
+def settle_in(warm_up: Callable[[], None], nice: int) -> None:
+    """The first call. Priority drops only afterwards, so that a busy machine does not slow the start."""
+    warm_up()
+    gc.freeze()
+    gc.set_threshold(GARBAGE_OBJECTS)
+    os.nice(nice)
+
+
+def main(parent: int, memory: int) -> None:
     calls, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not reach the answers
-    os.nice(nice)
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the document
     if memory and sys.platform == "linux":
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]

@@ -1,6 +1,5 @@
 """Calls that run in a model process. Only there do they import torch."""
 
-import gc
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -27,7 +26,6 @@ def load(path: Path | None, device: str | None, fingerprint: str) -> None:
     if _model.fingerprint != fingerprint:
         raise InputError("The checkpoint or the installed code has changed since the start. Restart to use it.")
     _model.embed_texts(["revenue"])  # the first call is the slow one
-    gc.freeze()
 
 
 def embed_documents(spans: list[Path], threads: int) -> list[Floats]:

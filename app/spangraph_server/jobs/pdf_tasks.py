@@ -3,7 +3,6 @@
 import pickle
 from dataclasses import dataclass
 from datetime import date
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,21 @@ from spangraph_server.store.ids import edition
 
 Box = tuple[float, float, float, float]
 
+# A new process reads this small table first, so that no user waits for its imports, fonts and regular expressions.
+REHEARSAL = b"""%PDF-1.4
+1 0 obj <</Type /Catalog /Pages 2 0 R>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R /MediaBox [0 0 400 200] /Contents 4 0 R
+/Resources <</Font <</F <</Type /Font /Subtype /Type1 /BaseFont /Helvetica>> >> >> >> endobj
+4 0 obj <<>> stream
+BT /F 10 Tf 20 170 Td (Sales rose 5% to $1.2 billion in the year ended June 30, 2024.) Tj
+0 -30 Td ((In millions)) Tj 200 0 Td (2024) Tj 80 0 Td (2023) Tj
+-280 -15 Td (Sales) Tj 200 0 Td (1,200) Tj 80 0 Td (1,143) Tj
+-280 -15 Td (Costs) Tj 200 0 Td (1,050) Tj 80 0 Td (1,020) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>
+%%EOF"""
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -22,9 +36,16 @@ class Reading:
     facts: dict[str, Any]  # columns of the document's row
 
 
-def warm_up(*modules: str) -> None:
-    for module in modules:
-        import_module(module)
+def warm_up_reading() -> None:
+    from spangraph.layout import read_document
+
+    read_document(REHEARSAL)
+
+
+def warm_up_drawing() -> None:
+    from spangraph.reading import prepare, render_page
+
+    render_page(prepare(REHEARSAL).data, 1, 0.5)
 
 
 def check(pdf: Path, password: str | None) -> int:
@@ -34,7 +55,8 @@ def check(pdf: Path, password: str | None) -> int:
     data = pdf.read_bytes()
     prepared = prepare(data, password)
     if prepared.data != data:
-        pdf.write_bytes(prepared.data)
+        (draft := pdf.with_suffix(".part")).write_bytes(prepared.data)
+        draft.replace(pdf)
     return prepared.pages
 
 

@@ -7,12 +7,17 @@ import selectors
 import signal
 import subprocess
 import sys
+import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, TypeVar, TypeVarTuple, cast
+
+from spangraph_server.jobs.child import Failed, settle_in
+from spangraph_server.problems import Problem
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -22,8 +27,8 @@ BULK_NICE = 5  # a third of a query's share of a core
 CHECK_SECONDS = 0.2
 
 # The child finds its modules where this process does. It never imports the parent's __main__.
-_START = """import sys; sys.path[:] = sys.argv[4:]
-from spangraph_server.jobs.child import main; main(*map(int, sys.argv[1:4]))"""
+_START = """import sys; sys.path[:] = sys.argv[3:]
+from spangraph_server.jobs.child import main; main(*map(int, sys.argv[1:3]))"""
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false", "OMP_WAIT_POLICY": "PASSIVE"}
 
 
@@ -69,7 +74,7 @@ class Child:
 
     def _start(self) -> None:
         self.stop()
-        facts = map(str, (os.getpid(), self._recipe.nice, self._recipe.memory))
+        facts = map(str, (os.getpid(), self._recipe.memory))
         self._process = subprocess.Popen(
             [sys.executable, "-c", _START, *facts, *sys.path],
             stdin=subprocess.PIPE,
@@ -78,9 +83,12 @@ class Child:
             process_group=0,  # Ctrl-C is for the parent, which then stops its children in good order
         )
         try:
-            self._exchange(self._recipe.warm_up, (), START_SECONDS, never)
-        except BaseException:
+            self._exchange(settle_in, (self._recipe.warm_up, self._recipe.nice), START_SECONDS, never)
+        except BaseException as error:
             self.stop()
+            if isinstance(error, Failed | Crashed | TimedOut | MemoryError):  # no document is to blame
+                cause = str(error) or type(error).__name__
+                raise Problem("unavailable", f"A worker process could not start: {cause}") from error
             raise
 
     def _exchange(
@@ -127,13 +135,13 @@ class Pool:
     def __init__(self, recipe: Recipe, size: int) -> None:
         self.size = size
         self._children = [Child(recipe) for _ in range(size)]
-        self._idle: queue.LifoQueue[Child] = queue.LifoQueue()  # the last one used is warm
-        for child in self._children:
-            self._idle.put(child)
+        self._idle = self._children.copy()
+        self._line: deque[queue.SimpleQueue[Child]] = deque()
+        self._lock = threading.Lock()
 
     @property
     def busy(self) -> int:
-        return self.size - self._idle.qsize()
+        return self.size - len(self._idle)
 
     def call(
         self,
@@ -143,22 +151,40 @@ class Pool:
         cancelled: Callable[[], bool] = never,
     ) -> T:
         """Run a module's function in a free process. Its time starts when it gets one."""
-        child = self._idle.get()
+        child = self._take()
         try:
             return child.call(function, arguments, seconds, cancelled)
         finally:
-            self._idle.put(child)
+            self._hand_on(child)
 
     def warm_up(self) -> None:
         """Start every process now, side by side."""
         with ThreadPoolExecutor(self.size) as threads:
-            for start in [threads.submit(self.call, os.getpid, seconds=START_SECONDS) for _ in range(self.size)]:
+            for start in [
+                threads.submit(lambda: self.call(os.getpid, seconds=START_SECONDS)) for _ in range(self.size)
+            ]:
                 start.result()
 
     def close(self) -> None:
         """Calls under way and later ones raise `Cancelled`."""
         for child in self._children:
             child.closed = True
-        for child in [self._idle.get() for _ in self._children]:
+        for child in [self._take() for _ in self._children]:
             child.stop()
-            self._idle.put(child)
+            self._hand_on(child)
+
+    def _take(self) -> Child:
+        turn: queue.SimpleQueue[Child] = queue.SimpleQueue()
+        with self._lock:
+            if self._idle:
+                return self._idle.pop()  # the last one used is warm
+            self._line.append(turn)
+        return turn.get()
+
+    def _hand_on(self, child: Child) -> None:
+        """Straight to the longest waiter. From a common queue, a long document would take it again and again."""
+        with self._lock:
+            if self._line:
+                self._line.popleft().put(child)
+            else:
+                self._idle.append(child)

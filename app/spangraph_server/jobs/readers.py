@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
+from contextlib import contextmanager, suppress
 from math import ceil
 from pathlib import Path
+from typing import TypeVar, TypeVarTuple
 
 from spangraph_server.jobs import pdf_tasks
 from spangraph_server.jobs.child import Failed
-from spangraph_server.jobs.pdf_tasks import Box, Reading
+from spangraph_server.jobs.pdf_tasks import Reading
 from spangraph_server.jobs.processes import BULK_NICE, Crashed, Pool, Recipe, TimedOut, never
 from spangraph_server.problems import Problem
 from spangraph_server.settings import MEGABYTE, Settings
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 QUICK_PROCESSES = 2  # so that one slow file does not hold up the rest
 MIN_RANGE = 4  # pages; each range opens the file and loads its fonts again
@@ -29,22 +32,23 @@ class Readers:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         memory = settings.job_memory_mb * MEGABYTE
-        self.quick = Pool(Recipe(partial(pdf_tasks.warm_up, "spangraph.reading"), 0, memory), QUICK_PROCESSES)
-        bulk = Recipe(partial(pdf_tasks.warm_up, "spangraph.reading", "spangraph.layout"), BULK_NICE, memory)
-        self.bulk = Pool(bulk, settings.cores)
+        self.quick = Pool(Recipe(pdf_tasks.warm_up_drawing, 0, memory), QUICK_PROCESSES)
+        self.bulk = Pool(Recipe(pdf_tasks.warm_up_reading, BULK_NICE, memory), settings.cores)
 
     def check(self, pdf: Path, password: str | None) -> int:
         """Refuse a file that cannot be used, decrypt it in place, and return its number of pages."""
-        with self.blaming_the_file("request_seconds"):
-            pages = self.quick.call(pdf_tasks.check, pdf, password, seconds=self._settings.request_seconds)
+        pages = self.ask(pdf_tasks.check, pdf, password)
         if pages > self._settings.max_pages:
             limit = f"the limit is {self._settings.max_pages:,}. Split it, or raise SPANGRAPH_MAX_PAGES"
             raise Problem("too_large", f"The PDF has {pages:,} pages, and {limit}.")
         return pages
 
-    def render(self, pdf: Path, page: int, scale: float, clip: Box | None) -> bytes:
+    def ask(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """Run a function on a PDF for a request that waits."""
         with self.blaming_the_file("request_seconds"):
-            return self.quick.call(pdf_tasks.render, pdf, page, scale, clip, seconds=self._settings.request_seconds)
+            with suppress(Crashed):  # it may have been killed from outside
+                return self.quick.call(function, *arguments, seconds=self._settings.request_seconds)
+            return self.quick.call(function, *arguments, seconds=self._settings.request_seconds)
 
     def read(
         self,

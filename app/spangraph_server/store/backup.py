@@ -56,7 +56,7 @@ def restore(folder: Path, settings: Settings) -> int:
 
 
 def _embedded(folder: Path) -> Settings:
-    return Settings(data_dir=folder, database_url=None, blob_url=None, broker_url=None)
+    return Settings.model_validate({"data_dir": folder, "database_url": None, "blob_url": None, "broker_url": None})
 
 
 def _require_library(folder: Path) -> None:

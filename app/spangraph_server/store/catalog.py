@@ -114,7 +114,6 @@ class Catalog:
             document = Document.from_bytes(mapped(self._storage.blobs.path(record.spans_key)))
             vectors = unpack(mapped(self._storage.blobs.path(record.vectors_key)))[0]["vectors"]
         except (FileNotFoundError, ValueError, TypeError, KeyError) as error:
-            self._storage.documents.get(record.id)  # the usual cause is a delete a moment ago
             self._storage.documents.process_anew(record)
             raise Problem("not_ready", f"Document {record.id} is being processed anew. Try again shortly.") from error
         report = StoredReport(record.id, document, vectors, record, self._matrices)

@@ -12,7 +12,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
-from sqlalchemy import URL, Connection, Table, create_engine, event, func, make_url, select
+from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -28,6 +28,7 @@ MIGRATION_LOCK = 0x5BA9  # any number, as long as every replica asks PostgreSQL 
 class Database:
     def __init__(self, settings: Settings) -> None:
         self.shared = settings.database_url is not None  # whether other processes write to it
+        self._reader: Engine
         self._turn: AbstractContextManager[Any]
         if settings.database_url:
             require("psycopg", "distributed", "PostgreSQL")

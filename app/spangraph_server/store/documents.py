@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlalchemy import delete, func, insert, select, update
 
-from spangraph_server.problems import unknown_document
+from spangraph_server.problems import Problem, unknown_document
 from spangraph_server.store.blobs import Blobs
 from spangraph_server.store.changes import Changes
 from spangraph_server.store.collections import Collections
@@ -110,7 +110,13 @@ class Documents:
 
     def process_anew(self, record: Record) -> None:
         """For a document whose spans or vectors are lost. Raises if its PDF is lost too, as when a mount is away."""
-        self._blobs.path(record.pdf_key)
+        try:
+            self._blobs.path(record.pdf_key)
+        except FileNotFoundError:
+            if (now := self.find(record.id)) is None or now.folder != record.folder:  # deleted a moment ago
+                raise unknown_document(record.id) from None
+            remedy = "Put them back, or delete the document"
+            raise Problem("unavailable", f"The files of document {record.id} are missing. {remedy}.") from None
         unchanged = documents.c.vectors_key == record.vectors_key, documents.c.status == "ready"
         with self._database.write() as sql:
             if sql.execute(update(documents).where(*unchanged).values(FRESH_JOB)).rowcount:

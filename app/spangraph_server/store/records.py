@@ -49,7 +49,7 @@ class Record:
 
     @classmethod
     def of(cls, row: Row[Any]) -> Self:
-        return cls(*row)
+        return cls(**row._mapping)
 
     @property
     def pdf_key(self) -> str:
