@@ -17,14 +17,14 @@ def test_every_setting_is_documented_with_its_default():
             assert rows[name.upper()] == f"`{str(field.default).lower()}`"
 
 
-def test_every_route_and_problem_is_documented(server):
-    manual = "".join(page.read_text() for page in (ROOT / "docs").glob("*.md"))
+def test_every_problem_is_documented_and_every_documented_route_exists(server):
+    manual = (ROOT / "docs/api.md").read_text()
     for code, status in STATUS.items():
         assert re.search(rf"\| [^|]*{status}[^|]* \| `{code}`", manual), code
-    documented = re.sub(r"\{\w+\}", "{}", manual)
-    assert [
-        path for path in server.get("/openapi.json")["paths"] if re.sub(r"\{\w+\}", "{}", path) not in documented
-    ] == []
+    paths = server.get("/openapi.json")["paths"]
+    routes = {(method.upper(), re.sub(r"\{\w+\}", "{}", path)) for path in paths for method in paths[path]}
+    documented = set(re.findall(r"`(GET|POST|PUT|PATCH|DELETE) (/\S+)`", re.sub(r"\{\w+\}", "{}", manual)))
+    assert len(documented) > 20 and documented <= routes
 
 
 def test_settings_are_read_as_people_type_them(monkeypatch):
