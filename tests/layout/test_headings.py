@@ -154,3 +154,13 @@ def test_equal_headings_repeat_however_they_are_wrapped():
         Diluted           11       12      13        14       15      16       17       18      19
     """)
     assert columns(page, "101", "104", "109") == ["2023 Net Income", "2022 Net Income", "2021 EPS"]
+
+
+def test_a_wrapped_line_does_not_spread_to_tell_its_neighbours_apart():
+    page = Typed("""
+                    Common Stock      Paid-in     Treasury Stock
+                  Shares   Amount     Capital    Shares    Amount
+        Opening      101      102         103       104       105
+        Closing       11       12          13        14        15
+    """)
+    assert columns(page, "102", "103", "104") == ["Common Stock Amount", "Paid-in Capital", "Treasury Stock Shares"]

@@ -111,23 +111,23 @@ def first_figure(row: Row) -> Piece:
 
 def find_bodies(lines: list[Line], rows: list[Row | None]) -> Iterator[range]:
     """Runs of rows with nothing between them but section lines and wrapped lines."""
-    start, last, edge = NONE, NONE, 0.0
+    start, last, margin, edge = NONE, NONE, 0.0, 0.0
     for number, row in enumerate(rows):
         if row is None:
             continue
-        x0 = first_figure(row).x0
-        if start != NONE and _is_one_body(lines, last, number, min(edge, x0)):
-            last, edge = number, min(edge, x0)
+        left, x0 = lines[number][0].x0, first_figure(row).x0
+        if start != NONE and _is_one_body(lines, last, number, min(margin, left), min(edge, x0)):
+            last, margin, edge = number, min(margin, left), min(edge, x0)
             continue
         if start != NONE:
             yield range(start, last + 1)
-        start, last, edge = number, number, x0
+        start, last, margin, edge = number, number, left, x0
     if start != NONE:
         yield range(start, last + 1)
 
 
-def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool:
-    """Whether two rows are of one table, whose figures start at `edge`."""
+def _is_one_body(lines: list[Line], upper: int, lower: int, margin: float, edge: float) -> bool:
+    """Whether two rows are of one table, whose rows start at `margin` and whose figures start at `edge`."""
     above, below = lines[upper], lines[lower]
     if lower - upper > _MOST_LINES_BETWEEN + 1:
         return False
@@ -140,8 +140,8 @@ def _is_one_body(lines: list[Line], upper: int, lower: int, edge: float) -> bool
     if lower == upper + 1:
         return True
     size = above[0].size
-    margin = min(above[0].x0, below[0].x0, edge - 8 * size)
-    worded = [piece for piece in above[1:] + below[1:] if piece.sort is WORDS and piece.x0 > margin + 4 * size]
+    margin = min(margin, edge - 8 * size)
+    worded = [piece for piece in above + below if piece.sort is WORDS and piece.x0 > margin + 4 * size]
     last_figure = max((piece.x1 for piece in above + below if piece.sort is NUMBER), default=edge)
     long = 0
     for line in lines[upper + 1 : lower]:

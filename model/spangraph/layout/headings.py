@@ -3,7 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from operator import itemgetter
 
 from spangraph.layout.document import Role
 from spangraph.layout.figures import names_period
@@ -18,9 +20,14 @@ _SPANS = 0.2  # gained for each column by a heading that does not fit over one
 _WRAPS = 0.3  # lost for each column by a heading that does
 _CUTS_GROUP = 1.0  # lost by ending inside a lower spanning heading
 _BREAKS_CYCLE = 2.0  # lost by starting in the middle of a repeated run of lower headings
+_TAKES_ANOTHERS = 1.0  # lost for a column whose own heading stands further up
 _OVER_NOTHING = 3.0  # lost by leaving a heading without a column
 _NOT_WORDING = re.compile(r"\(\w\)|[\s*-]")  # footnote marks and line breaks, which vary between equal headings
 _WIDEST = 24  # columns tried on either side of a heading
+
+
+Range = tuple[int, int]  # the first and last of some columns
+_Path = tuple[float, Range | None, "_Path | None"]  # its cost, its last heading's columns, and the path before
 
 
 @dataclass(slots=True)
@@ -47,11 +54,11 @@ def stack_headings(lines: list[Line], columns: list[Column]) -> list[list[Headin
     headings = []
     for line, ats in zip(reversed(lines), reversed(anchors), strict=True):
         if ats == list(range(len(columns))):
-            ranges: list[tuple[int, int] | None] = [(at, at) for at in ats]
+            ranges: list[Range | None] = [(at, at) for at in ats]
         elif len(lines) == len(line) == 1 and (names_period(line[0].text) or not _fits(line[0], columns[ats[0]])):
             ranges = [(0, len(columns) - 1)]
         else:
-            ranges = _share_out(line, ats, columns, stacks, wording, awaited)
+            ranges = _Tier(line, ats, columns, stacks, wording, awaited).share_out()
         for piece, covered in zip(line, ranges, strict=True):
             piece.role = Role.HEADING
             if covered is None:
@@ -128,74 +135,92 @@ def _misalignment(piece: Piece, first: Column, last: Column) -> float:
     return min(centred, flush + _NOT_CENTRED) + 2 * overflow
 
 
-def _share_out(
-    line: Line,
-    anchors: list[int],
-    columns: list[Column],
-    stacks: list[list[Heading]],
-    wording: list[str],
-    awaited: set[int],
-) -> list[tuple[int, int] | None]:
-    """Give each heading of a line a range of columns, with the least cost for the whole line."""
-    count = len(columns)
-    repeats, texts = Counter(wording), Counter(piece.text for piece in line)
-    # inside[i] says that a lower heading runs across the left edge of column i.
-    inside = [
-        bool(stack) and stack[-1].first < at and not is_aside(stack[-1].pieces[0].text)
-        for at, stack in enumerate(stacks)
-    ] + [False]
-    spanning = {
-        piece.text
-        for piece, at in zip(line, anchors, strict=True)
-        if not (_fits(piece, columns[at]) and _lines_up(piece, stacks[at]))
-    }
-    # Lower headings that repeat once for each heading of this line mark out its groups.
-    opener = next((words for words in wording if words and repeats[words] > 1), None)
-    cyclic = opener is not None and repeats[opener] == len(line)
-    Path = tuple[float, tuple[int, int] | None, "Path | None"]
-    best: dict[int, Path] = {0: (0.0, None, None)}  # by the first column that is still free
-    for number, (piece, anchor) in enumerate(zip(line, anchors, strict=True)):
-        lowest = max(min(anchors[number - 1] + 1, anchor) if number else 0, anchor - _WIDEST)
-        highest = min(max(anchors[number + 1] - 1, anchor) if number + 1 < len(line) else count - 1, anchor + _WIDEST)
-        if names_period(piece.text) or is_aside(piece.text):
-            gain = _NAMES_PERIOD
-        else:
-            gain = _SPANS if piece.text in spanning else -_WRAPS
-        tells = _TELLS_APART
-        if gain != _NAMES_PERIOD and _fits(piece, columns[anchor]) and wording[anchor]:
-            # It may be the wrapped line of one column's heading, which must not spread to tell others apart.
-            loose = step(piece, stacks[anchor][-1].pieces[-1]) > 1.35
-            could_span = gain > 0 or (texts[piece.text] == 1 and (cyclic or loose or len(line) == 1))
-            tells *= could_span and repeats[wording[anchor]] > 1
-        free, path = min(best.items(), key=lambda item: item[1][0])
-        following: dict[int, Path] = {free: (path[0] + _OVER_NOTHING, None, path)}
+class _Tier:
+    """One line of headings, and what the lines below it say about the columns."""
+
+    def __init__(
+        self,
+        line: Line,
+        anchors: list[int],
+        columns: list[Column],
+        stacks: list[list[Heading]],
+        wording: list[str],
+        awaited: set[int],
+    ) -> None:
+        self.line, self.anchors, self.columns, self.stacks = line, anchors, columns, stacks
+        self.wording = wording  # of each column's headings so far
+        self.awaited = awaited  # the columns that have a heading of their own somewhere in the header
+        self.repeats = Counter(wording)
+        self.texts = Counter(piece.text for piece in line)
+        self.spanning = {
+            piece.text
+            for piece, at in zip(line, anchors, strict=True)
+            if not (_fits(piece, columns[at]) and _lines_up(piece, stacks[at]))
+        }
+        # Lower headings that repeat once for each heading of this line mark out its groups.
+        opener = next((words for words in wording if words and self.repeats[words] > 1), "")
+        self.opener = opener if opener and self.repeats[opener] == len(line) else None
+        # inside[i] says that a lower heading runs across the left edge of column i.
+        self.inside = [
+            bool(stack) and stack[-1].first < at and not is_aside(stack[-1].pieces[0].text)
+            for at, stack in enumerate(stacks)
+        ] + [False]
+
+    def share_out(self) -> list[Range | None]:
+        """Give each heading a range of columns, with the least cost for the whole line."""
+        best: dict[int, _Path] = {0: (0.0, None, None)}  # by the first column that is still free
+        for number in range(len(self.line)):
+            free, path = min(best.items(), key=lambda item: item[1][0])
+            following: dict[int, _Path] = {free: (path[0] + _OVER_NOTHING, None, path)}
+            for first, options in self._options(number):
+                before = min((path for free, path in best.items() if free <= first), key=itemgetter(0), default=None)
+                for last, cost in options:
+                    if before and (last + 1 not in following or before[0] + cost < following[last + 1][0]):
+                        following[last + 1] = (before[0] + cost, (first, last), before)
+            best = following
+        ranges = []
+        end = min(best.values(), key=itemgetter(0))
+        while end[2] is not None:
+            ranges.append(end[1])
+            end = end[2]
+        return ranges[::-1]
+
+    def _gains(self, piece: Piece, anchor: int) -> tuple[float, float]:
+        """What a heading gains for any column that it covers, and for one that it would tell apart from another."""
+        column, stack = self.columns[anchor], self.stacks[anchor]
+        spans, period = piece.text in self.spanning, names_period(piece.text) or is_aside(piece.text)
+        gain = _NAMES_PERIOD if period else _SPANS if spans else -_WRAPS
+        if not _fits(piece, column) or (period and spans):
+            return gain, _TELLS_APART
+        if not stack:
+            return (-_WRAPS, 0.0) if column.words > 0 and not period else (gain, _TELLS_APART)
+        # It may be the wrapped line of one column's heading, which must not spread to tell others apart.
+        set_off = self.opener is not None or len(self.line) == 1 or step(piece, stack[-1].pieces[-1]) > 1.35
+        could_span = gain > 0 or (self.texts[piece.text] == 1 and set_off)
+        return gain, _TELLS_APART * (could_span and self.repeats[self.wording[anchor]] > 1)
+
+    def _options(self, number: int) -> Iterator[tuple[int, list[tuple[int, float]]]]:
+        """Each first column that a heading could have, with each last column and its cost."""
+        piece, anchor, wording = self.line[number], self.anchors[number], self.wording
+        before = self.anchors[number - 1] if number else -1
+        after = self.anchors[number + 1] if number + 1 < len(self.line) else len(self.columns)
+        lowest, highest = max(min(before + 1, anchor), anchor - _WIDEST), min(max(after - 1, anchor), anchor + _WIDEST)
+        gain, tells = self._gains(piece, anchor)
         for first in range(lowest, anchor + 1):
-            before = min((path for free, path in best.items() if free <= first), key=lambda p: p[0], default=None)
-            if before is None:
-                continue
-            gained, seen = 0.0, set()
-            late = cyclic and wording[first] != opener and repeats[wording[first]] > 1
+            late = self.opener not in (None, wording[first]) and self.repeats[wording[first]] > 1
+            gained, seen, options = 0.0, set(), []
             for last in range(first, highest + 1):
                 words = wording[last]
                 if not words:  # a column with nothing so far needs a heading, unless its own is still to come
-                    own = last in awaited and last != anchor and not is_aside(piece.text)
-                    gained += -1.0 if own else _TELLS_APART
+                    own = last in self.awaited and last != anchor and not is_aside(piece.text)
+                    gained += -_TAKES_ANOTHERS if own else _TELLS_APART
                 elif words in seen:
-                    gained += gain if len(line) == 1 else -_TELLS_APART
+                    gained += gain if len(self.line) == 1 else -_TELLS_APART
                 else:
-                    gained += tells + max(gain, 0) if repeats[words] > 1 and tells else gain
+                    gained += tells + max(gain, 0) if tells and self.repeats[words] > 1 else gain
                 seen.add(words)
                 if last >= anchor:
-                    cost = before[0] - gained + _CUTS_GROUP * (inside[first] + inside[last + 1])
-                    cost += _misalignment(piece, columns[first], columns[last]) + _BREAKS_CYCLE * (
-                        late and last > first
-                    )
-                    if last + 1 not in following or cost < following[last + 1][0]:
-                        following[last + 1] = (cost, (first, last), before)
-        best = following
-    ranges = []
-    end = min(best.values(), key=lambda path: path[0])
-    while end[2] is not None:
-        ranges.append(end[1])
-        end = end[2]
-    return ranges[::-1]
+                    cost = _misalignment(piece, self.columns[first], self.columns[last]) - gained
+                    cost += _CUTS_GROUP * (self.inside[first] + self.inside[last + 1])
+                    options.append((last, cost + _BREAKS_CYCLE * (late and last > first)))
+            yield first, options
