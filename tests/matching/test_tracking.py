@@ -176,6 +176,16 @@ def test_two_reports_align(reports, calibration):
     assert restated == {"Research and development", "General and administrative"}
 
 
+def test_a_table_too_long_to_align_at_once_gives_the_same_answers(reports, calibration, monkeypatch):
+    picks = [reports[1][i] for i in np.flatnonzero(reports[1].document.role == Role.BODY)]
+    whole = track(picks, reports[2], calibration)
+    monkeypatch.setattr("spangraph.matching.tables._MOST_AFFINITIES", 1_000)
+    assert track(picks, reports[2], calibration) == whole
+    monkeypatch.setattr("spangraph.matching.tables._LONGEST", 12)
+    stretches = track(picks, reports[2], calibration)
+    assert [point.match.span.value for point in stretches] == [point.match.span.value for point in whole]
+
+
 def test_a_checkpoint_without_a_calibration_is_cautious_and_a_damaged_one_is_refused(tmp_path, calibration):
     assert Calibration.load(tmp_path).matched > calibration.matched
     replace(calibration, matched=0.5).save(tmp_path)

@@ -55,7 +55,8 @@ class Profile:
         self.numbers = np.flatnonzero(self.is_number)
         self.number_vectors = self.vectors[self.numbers].astype(np.float32)
 
-        self._cell_rows = self.ledger.row[self.ledger.cells]
+        self._by_row = self.ledger.cells[np.argsort(self.ledger.row[self.ledger.cells], kind="stable")]
+        self._row_starts = np.r_[0, np.bincount(self.ledger.row[self._by_row]).cumsum(), len(self._by_row)]
         self.figure = np.abs(self.ledger.amount)
         self.digits = significant_digits(self.figure)
         self.surprise = surprise(self.figure)
@@ -91,7 +92,8 @@ class Profile:
         return stems(self.phrases[label]) | stems(self.phrases[heading]) | stems(self.phrases[section])
 
     def row_cells(self, row: int) -> Ints:
-        return self.ledger.cells[np.flatnonzero(self._cell_rows == row)]
+        """Empty for a row of NONE."""
+        return self._by_row[self._row_starts[row] : self._row_starts[row + 1]]
 
     def pool(self, numbers: bool) -> tuple[Ints, Floats]:
         """The spans that are numbers, or those that are not, with their vectors."""

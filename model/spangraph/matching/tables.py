@@ -12,7 +12,8 @@ from spangraph.matching.profile import Lines
 _SAME_NAME, _TIED = 0.15, 0.25  # added to the cosine of two lines with one label, and of two that the figures tie
 _NEIGHBOURS = 0.1  # the share of its neighbours' affinity that a pair takes, which orders rows that look alike
 _UNLIKE = 0.5  # lines with less affinity are left without a partner
-_LONGEST = 400  # lines of a table that are aligned at once, since the cost grows with the cube
+_LONGEST = 160  # lines of a table that are aligned at once, since the cost grows with the cube
+_MOST_AFFINITIES = 1_000_000  # held at once
 
 _MEASURES = (
     "partner", "has another partner", "is taken", "lead", "lead backwards", "previous in step", "next in step",
@@ -50,6 +51,11 @@ def _align(a: Lines, b: Lines, own: Ints, theirs: Ints, ties: Tally | None) -> F
     windows, pair = np.unique(np.c_[*_window(a, own), *_window(b, theirs)], axis=0, return_inverse=True)
     a_start, a_stop, b_start, b_stop = windows.T
     height, width = a_stop - a_start, b_stop - b_start
+    if height @ width > _MOST_AFFINITIES:
+        measures = np.empty((len(_MEASURES), len(own)), np.float32)
+        for half in (2 * pair < len(windows), 2 * pair >= len(windows)):
+            measures[:, half] = _align(a, b, own[half], theirs[half], ties)
+        return measures
 
     # The affinities of all the pairs of tables lie in one flat array, so that only the solver runs in a loop.
     offset = np.r_[0, np.cumsum(height * width)]
