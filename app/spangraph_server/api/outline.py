@@ -14,7 +14,6 @@ router = APIRouter(tags=["spans"])
 class Table(BaseModel):
     table: int = Field(description="As in a span's `cell`")
     page: int = Field(description="Where its first figure is")
-    last_page: int
     bbox: list[float] = Field(description="Of its first figure")
     title: str | None
     first_row: str | None = Field(description="The label of its first figure")
@@ -28,19 +27,16 @@ class Tables(BaseModel):
 def outline(document: Document) -> list[Json]:
     cells = np.flatnonzero((document.role == Role.BODY) & (document.table != NONE) & document.is_number)
     numbers, starts, counts = np.unique(document.table[cells], return_index=True, return_counts=True)
-    from_end = np.unique(document.table[cells[::-1]], return_index=True)[1]
-    firsts, last_pages = map(document.span, cells[starts]), document.page[cells[::-1][from_end]]
     return [
         {
             "table": number,
             "page": first.page,
-            "last_page": last_page,
             "bbox": first.bbox,
             "title": first.context.title,
             "first_row": first.context.row,
             "figures": count,
         }
-        for number, first, last_page, count in zip(numbers, firsts, last_pages, counts, strict=True)
+        for number, first, count in zip(numbers, map(document.span, cells[starts]), counts, strict=True)
     ]
 
 

@@ -15,8 +15,8 @@ import { readerView } from "./reader/view.js";
 import { trackersView } from "./tracker/list.js";
 import { trackerView } from "./tracker/view.js";
 
-// A view takes the route and a signal that ends with it. It gives `{ title, element, update }`, where the optional
-// `update(query)` follows a change of the URL's query without starting again.
+// A view takes the route and a signal that ends with it. It gives its `title` and `element`. It may also give the
+// `collection` that dropped files join, and `update(query)`, which follows the URL's query without starting again.
 const VIEWS = {
   "": libraryView,
   "documents/": readerView,
@@ -41,14 +41,15 @@ function follow(main) {
     const signal = nextSignal();
     shown = {};
     load(main, signal, "Opening…", async () => {
-      const { title, element, update } = await (Object.hasOwn(VIEWS, name) ? VIEWS[name] : missingView)(route, signal);
+      const { title, element, ...rest } = await (Object.hasOwn(VIEWS, name) ? VIEWS[name] : missingView)(route, signal);
       signal.throwIfAborted();
-      shown = { name, id: route.id, update };
+      shown = { name, id: route.id, ...rest };
       document.title = `${title} – spangraph`;
       return element;
     });
   };
   addEventListener("hashchange", show);
+  acceptDrops(() => shown.collection);
   show();
 }
 
@@ -58,6 +59,6 @@ load(document.body, new AbortController().signal, "Connecting…", async () => {
   await library.refresh();
   const main = h("main");
   follow(main);
-  acceptDrops();
+
   return [topBar(), main, uploadTray, toasts];
 });

@@ -32,7 +32,11 @@ export function withQuery(base, query = {}) {
   return text ? `${base}?${text}` : base;
 }
 
-const authorization = () => (apiKey.get() ? { Authorization: `Bearer ${apiKey.get()}` } : {});
+/** A header holds bytes, so a key with accents goes as UTF-8. */
+function authorization() {
+  const bytes = new TextEncoder().encode(apiKey.get() ?? "");
+  return bytes.length ? { Authorization: `Bearer ${String.fromCharCode(...bytes)}` } : {};
+}
 
 function problemOf(status, body) {
   if (status === 401) dispatchEvent(new Event("unauthorized"));

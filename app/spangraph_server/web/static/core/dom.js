@@ -31,10 +31,19 @@ function build(element, classes, content) {
 
 /** Replace an element's children. If one with a `data-key` had the focus, its successor gets it. */
 export function fill(element, ...children) {
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  const refocus = rememberFocus(element);
   element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  refocus();
   return element;
+}
+
+/** Gives a function that hands the focus, if it has been lost since, to the element with the same `data-key`. */
+export function rememberFocus(element) {
+  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
+  return () => {
+    if (!key || document.activeElement !== document.body) return;
+    element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  };
 }
 
 /** Single-key shortcuts for as long as `signal` lasts. They stay out of the way of fields, dialogs and the browser. */

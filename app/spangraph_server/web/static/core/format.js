@@ -1,5 +1,7 @@
 // Numbers, scales and periods in words. What a document does not establish is said to be unknown, never left blank.
 
+import { clamp } from "./dom.js";
+
 const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
 const SCALES = { 1e3: "thousands", 1e6: "millions", 1e9: "billions", 1e12: "trillions" };
 const NUMBERS = Array.from(
@@ -10,13 +12,10 @@ const NUMBERS = Array.from(
 export const number = (value, places = 0) => NUMBERS[places].format(value || 0).replace("-", "−");
 
 /** A figure's value, with the decimals that it was printed with. */
-export const figure = ({ value, text }) =>
-  number(
-    value,
-    Number.isInteger(value) && !/[.,]0{1,2}(?!\d)/.test(text)
-      ? 0
-      : Math.min(text.match(/[.,](\d+)\D*$/)?.[1].length ?? 0, 9),
-  );
+export function figure({ value, text }) {
+  const places = text.replace(/\D/g, "").length - Math.trunc(Math.abs(value)).toFixed().length;
+  return number(value, clamp(places, 0, 9));
+}
 
 export const count = (n, noun, plural = `${noun}s`) => `${number(n)} ${n === 1 ? noun : plural}`;
 
@@ -57,3 +56,7 @@ export function issue({ period_months: months, period_year: year, period_end: en
 export const label = (span) => span.context.row ?? span.context.section ?? span.context.title ?? `Page ${span.page}`;
 
 export const joined = (...parts) => [...new Set(parts.filter(Boolean))].join(" · ");
+
+/** The headings that a span stands under, apart from the one that names it. */
+export const headings = (span) =>
+  joined(...[span.context.column, span.context.title].filter((text) => text !== label(span)));

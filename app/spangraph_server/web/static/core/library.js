@@ -8,7 +8,8 @@ const IDLE_POLL = 30_000;
 const NAMES = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 
 export const isPending = (document) => document.status === "queued" || document.status === "processing";
-export const isSample = (document) => document.name.endsWith(" (sample).pdf");
+export const SAMPLE = " (sample)"; // ends the names of generated reports and of their collections
+export const isSample = (document) => document.name.endsWith(`${SAMPLE}.pdf`);
 export const byName = (a, b) => NAMES.compare(a.name, b.name);
 
 const when = (document) => document.period_end ?? (document.period_year ? `${document.period_year}-12-31` : "9");

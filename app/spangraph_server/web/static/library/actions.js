@@ -3,7 +3,7 @@
 import { path, post, request, withQuery } from "../core/api.js";
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { library } from "../core/library.js";
+import { isSample, library, SAMPLE } from "../core/library.js";
 import { go, libraryUrl } from "../core/routes.js";
 import { field } from "../parts/controls.js";
 import { askName, confirmDanger, dialog } from "../parts/dialogs.js";
@@ -72,7 +72,7 @@ export async function deleteDocuments(documents) {
       if (error.code === "in_use") inUse.set(document, error.message);
       else if (error.code !== "not_found") throw error;
     });
-  const text = "The PDF and everything read from it will be removed. This cannot be undone.";
+  const text = `${documents.length > 1 ? "The PDFs go" : "The PDF goes"} from the server, with all that was read. This cannot be undone.`;
   await confirmDanger(`Delete ${named(documents)}?`, text, "Delete", () => forEach(documents, unlessInUse));
   if (!inUse.size) return;
   await dialog({
@@ -82,4 +82,12 @@ export async function deleteDocuments(documents) {
     danger: true,
     submit: () => forEach([...inUse.keys()], (document) => remove(document, true)),
   });
+}
+
+/** Their collections go too, unless something else is in them or a tracker follows them. */
+export async function deleteSamples() {
+  await deleteDocuments(library.documents.filter(isSample));
+  const emptied = library.collections.filter(({ name, document_count }) => name.endsWith(SAMPLE) && !document_count);
+  await Promise.allSettled(emptied.map(({ name }) => request("DELETE", path`v1/collections/${name}`)));
+  if (emptied.length) await thenOpen(null);
 }

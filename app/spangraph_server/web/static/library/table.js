@@ -5,7 +5,7 @@ import * as format from "../core/format.js";
 import { byName, byTime, isPending, library } from "../core/library.js";
 import { amendRoute, currentRoute, documentUrl, libraryUrl } from "../core/routes.js";
 import { button, pager } from "../parts/controls.js";
-import { sampleTag } from "../parts/figures.js";
+
 import { icon } from "../parts/icons.js";
 import { empty, reporting } from "../parts/notices.js";
 import { addToCollection, deleteDocuments, removeFromCollection } from "./actions.js";
@@ -50,7 +50,7 @@ function cells(document) {
       "th.document",
       { scope: "row" },
       name,
-      sampleTag(document),
+
       document.error && h("p.refusal", document.error.detail),
     ),
     h("td", issue, end && end !== issue && h("small", ` ${end}`)),

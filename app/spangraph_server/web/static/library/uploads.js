@@ -4,7 +4,7 @@ import { postForm, Problem } from "../core/api.js";
 import { fill, h, pause } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { library } from "../core/library.js";
-import { currentRoute } from "../core/routes.js";
+
 import { button, iconButton } from "../parts/controls.js";
 import { reporting, toast } from "../parts/notices.js";
 
@@ -124,10 +124,10 @@ async function filesOf(entry) {
   return files;
 }
 
-/** Files dropped anywhere are added, to the collection that is open if there is one. */
-export function acceptDrops() {
+/** Files dropped anywhere are added, to the collection that `target` gives if it gives one. */
+export function acceptDrops(target) {
   const root = document.documentElement;
-  const target = () => currentRoute().query.collection;
+
   const hasFiles = (event) => event.dataTransfer.types.includes("Files");
   addEventListener("dragover", (event) => {
     if (!hasFiles(event)) return;

@@ -3,15 +3,16 @@
 import { post, Problem } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { isPending, library } from "../core/library.js";
-import { libraryUrl } from "../core/routes.js";
+import { isPending, isSample, library } from "../core/library.js";
+import { documentUrl, libraryUrl } from "../core/routes.js";
 import { button, iconButton } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { empty, reporting, toast } from "../parts/notices.js";
-import { deleteCollection, newCollection, renameCollection } from "./actions.js";
+import { empty, reporting } from "../parts/notices.js";
+import { deleteCollection, deleteSamples, newCollection, renameCollection } from "./actions.js";
 import { documentTable } from "./table.js";
 import { addButton } from "./uploads.js";
 
+const SAMPLE_PAGE = 3; // the income statement
 const STEPS = [
   ["pointer", "Point at a figure", "Open a report and click any number, in a table or a sentence."],
   ["search", "See it in the others", "Each match comes with its place on the page and a confidence."],
@@ -23,7 +24,6 @@ function welcome() {
     currentTarget.disabled = true;
     await post("v1/samples").finally(() => (currentTarget.disabled = false));
     await library.refresh();
-    toast("Added sample reports of two made-up companies. Open one and click a figure.");
   };
   const step = ([name, title, text]) => h("li", icon(name), h("h2", title), h("p", text));
   return h(
@@ -41,6 +41,18 @@ function welcome() {
       h("p.hint", "The samples are generated, and their companies do not exist."),
     ),
     h("ol.steps", STEPS.map(step)),
+  );
+}
+
+function samplesNotice(documents) {
+  const samples = documents.filter(isSample);
+  if (!samples.length) return null;
+  const href = documentUrl((samples[1] ?? samples[0]).id, { page: SAMPLE_PAGE });
+  return h(
+    "div.samples",
+    h("p", h("strong", "Sample reports. "), "They are generated, and their companies do not exist."),
+    button("Remove the samples", { class: "quiet", onclick: reporting(deleteSamples) }),
+    button("Open one and click a figure", { href, icon: "pointer" }),
   );
 }
 
@@ -82,6 +94,7 @@ export async function libraryView({ query }, signal) {
     iconButton("edit", "Rename collection", { onclick: () => renameCollection(collection) }),
     iconButton("trash", "Delete collection", { onclick: () => deleteCollection(collection) }),
   ];
+  const notice = h("div.optional");
   const nothing = empty(
     "upload",
     "Nothing here yet",
@@ -92,7 +105,7 @@ export async function libraryView({ query }, signal) {
     h("div", h("h1", title), summary),
     h("div.actions", tools, addButton(collection, { class: "primary" })),
   );
-  const filled = h("div.library", nav, h("div.scroller", h("div.content", header, table.element, nothing)));
+  const filled = h("div.library", nav, h("div.scroller", h("div.content", header, notice, table.element, nothing)));
   const [element, first] = [h("div.fill"), welcome()];
 
   function draw() {
@@ -105,10 +118,13 @@ export async function libraryView({ query }, signal) {
     summary.textContent = format.joined(...counts, pending && `${format.number(pending)} being read`);
     [table.element.hidden, nothing.hidden] = [!documents.length, documents.length > 0];
     fill(nav, sidebar(collection));
+    fill(notice, samplesNotice(documents));
     table.draw();
   }
 
-  library.watch("change", signal, draw);
+  // Rows that were replaced between press and release would lose the click.
+  const drawWhenIdle = () => (element.matches(":active") ? setTimeout(drawWhenIdle, 100) : draw());
+  library.watch("change", signal, drawWhenIdle);
   draw();
-  return { title, element };
+  return { title, element, collection };
 }

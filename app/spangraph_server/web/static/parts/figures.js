@@ -2,7 +2,7 @@
 
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { isSample, library } from "../core/library.js";
+import { library } from "../core/library.js";
 import { spanUrl } from "../core/routes.js";
 import { isFigure } from "../core/spans.js";
 import { crop } from "../viewer/crop.js";
@@ -39,8 +39,6 @@ export function source(id) {
   const issue = document && format.issue(document);
   return h("span.source", issue && h("strong", issue), h("span.name", { title: document?.name }, library.nameOf(id)));
 }
-
-export const sampleTag = (document) => isSample(document) && h("span.tag", { title: "Made-up figures" }, "Sample");
 
 /** A figure's scale and period. Where either is unknown, or is not that of `beside`, it stands out. */
 export function facts(span, beside = span) {
@@ -81,14 +79,20 @@ export function restatement({ original, restated }) {
   return h("p.restatement", icon("restated"), h("span", text));
 }
 
-export const evidence = (point) => point.evidence?.length > 0 && h("p.evidence", point.evidence.join(" · "));
+export function evidence(point) {
+  const text = point.evidence.join(" · ");
+  return text && h("p.evidence", { title: text }, text);
+}
+
+/** The class of a point's outline and card. Doubt comes before a restatement, and that before a plain match. */
+export const look = (point) => (point.status === "matched" && point.restatement ? "restated" : point.status);
 
 /** A search result: where it is, how it looks there, and what it says. */
-export const hitCard = (span, href = spanUrl(span)) =>
+export const hitCard = (span) =>
   h(
     "a.card",
-    { href },
+    { href: spanUrl(span) },
     h("header", source(span.document), h("span.page-number", `p. ${span.page}`)),
-    crop(span, "matched"),
+    crop(span, "selected"),
     reading(span),
   );

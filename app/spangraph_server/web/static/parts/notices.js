@@ -1,6 +1,6 @@
 // Empty states, failures and passing messages. Each says what to do next.
 
-import { fill, h } from "../core/dom.js";
+import { fill, h, rememberFocus } from "../core/dom.js";
 import { button, iconButton } from "./controls.js";
 import { icon } from "./icons.js";
 
@@ -16,18 +16,22 @@ export const note = (kind, ...content) => h("p.note", { class: kind }, icon("ale
 export const waiting = (text) => h("div.waiting", { role: "status" }, h("span.spinner"), text);
 
 export function failure(error, retry) {
-  const actions = [button("Try again", { onclick: retry })];
-  if (["not_found", "gone"].includes(error.code)) actions.push(button("Go to the library", { href: "#/" }));
+  const outdated = error.code === "gone"; // the document has been read anew, so every span held here is stale
+  const actions = [button("Try again", { onclick: outdated ? () => location.reload() : retry })];
+  if (error.code === "not_found") actions.push(button("Go to the library", { href: "#/" }));
   const title = { not_found: "This is not here", unreachable: "No connection" }[error.code] ?? "That did not work";
   return h("div.failure", { role: "alert" }, empty("alert", title, error.message, ...actions));
 }
 
 /** Fill `element` with what `produce` gives, with a spinner before it and a way to try again if it fails. */
 export async function load(element, signal, text, produce) {
+  const refocus = rememberFocus(element);
   fill(element, waiting(text));
   try {
     const content = await produce();
-    if (!signal.aborted) fill(element, content);
+    if (signal.aborted) return;
+    fill(element, content);
+    refocus();
   } catch (error) {
     if (signal.aborted) return;
     const retry = () => load(element, signal, text, produce);

@@ -45,7 +45,7 @@ function askForKey() {
   return new Promise((resolve) => {
     const onsubmit = async (event) => {
       event.preventDefault();
-      if (/[^ -~]/.test(key.value.trim())) return fill(fault, note("failed", WRONG)); // no header can carry it
+
       apiKey.set(key.value.trim(), remember.checked);
       try {
         resolve(await connect());

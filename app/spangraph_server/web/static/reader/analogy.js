@@ -3,7 +3,7 @@
 import { post } from "../core/api.js";
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { placeOf, placeQuery, spanUrl } from "../core/routes.js";
+import { placeOf, placeQuery } from "../core/routes.js";
 import { isFigure, spanOf } from "../core/spans.js";
 import { button, iconButton } from "../parts/controls.js";
 import { hitCard } from "../parts/figures.js";
@@ -50,9 +50,9 @@ export async function analogyPanel({ id, query, amend, viewer, signal }) {
     class: "quiet",
     onclick: () => amend(Object.assign(...NAMES.map((name) => slotQuery(name, null)))),
   });
-  const cards = hits.map(({ span }) => hitCard(span, spanUrl(span)));
+  const cards = hits.map(({ span }) => hitCard(span));
   return [
-    h("p.muted", "As A is to B, so C is to what? The answer is the span nearest to B − A + C."),
+    h("p.muted", "As A is to B, so C is to what? The answer is the span nearest to B\u00a0−\u00a0A\u00a0+\u00a0C."),
     h("ol.slots", NAMES.map(slot)),
     answer && [
       h("div.panel-tools", h("h3", "Nearest answer"), clear),

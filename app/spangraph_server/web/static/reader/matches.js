@@ -7,20 +7,27 @@ import { compareUrl, documentUrl, placeQuery } from "../core/routes.js";
 import { tables } from "../core/spans.js";
 import { addButton } from "../library/uploads.js";
 import { button, collectionChoices, select } from "../parts/controls.js";
-import { badges, evidence, reading, restatement, source } from "../parts/figures.js";
+import { badges, evidence, look, reading, restatement, source } from "../parts/figures.js";
+import { icon } from "../parts/icons.js";
 import { empty } from "../parts/notices.js";
 import { crop } from "../viewer/crop.js";
 import { BATCH, collectionOf, counterparts, EVERYWHERE, othersIn, scopeOf } from "./counterparts.js";
+
+const FEWEST_FIGURES = 4; // in a table worth listing; smaller ones are mostly addresses and page numbers
 
 function pointCard(span, point, scope) {
   const { match, status } = point;
   return h(
     "a.card",
-    { class: status, href: compareUrl(span, point.document, { in: scope }), "data-key": point.document },
+    { class: look(point), href: compareUrl(span, point.document, { in: scope }), "data-key": point.document },
     h("header", source(point.document), badges(point)),
-    match && [crop(match, status), reading(match, { beside: span, guess: status === "uncertain" })],
+    match && [crop(match, look(point)), reading(match, { beside: span, guess: status === "uncertain" })],
     point.restatement && restatement(point.restatement),
-    evidence(point),
+    h(
+      "footer",
+      evidence(point),
+      h("span.page-number", match && `p. ${match.page}`, h("span.invitation", "Side by side"), icon("right")),
+    ),
   );
 }
 
@@ -29,7 +36,13 @@ function tally(points) {
     const found = points.filter((point) => point.status === status).length;
     return found > 0 && `${found} ${words}`;
   };
-  return format.joined(count("matched", "matched"), count("uncertain", "uncertain"), count("absent", "not found"));
+  const restated = points.filter((point) => point.restatement).length;
+  return format.joined(
+    count("matched", "matched"),
+    restated > 0 && `${restated} restated`,
+    count("uncertain", "uncertain"),
+    count("absent", "not found"),
+  );
 }
 
 /** With nothing selected, the document's tables are the quickest way to a figure. */
@@ -45,7 +58,7 @@ async function tableList(id) {
       ),
       h("span.page-number", `p. ${table.page}`),
     );
-  const found = await tables(id);
+  const found = (await tables(id)).filter((table) => table.figures >= FEWEST_FIGURES);
   return [
     empty("pointer", "Click a figure", "Its counterparts in your other reports will appear here."),
     found.length > 0 &&

@@ -55,6 +55,7 @@ export function searchView({ query }, signal) {
   });
   const each = h("input", {
     type: "checkbox",
+    "data-key": "each",
     checked: Boolean(query.each),
     onchange: () => change({ each: each.checked ? 1 : null }),
   });

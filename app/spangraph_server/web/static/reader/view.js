@@ -7,14 +7,14 @@ import { library } from "../core/library.js";
 import { amendRoute, currentRoute, libraryUrl, placeOf, placeQuery } from "../core/routes.js";
 import { isFigure, pageSpans, spanOf, tables } from "../core/spans.js";
 import { button, iconButton, segmented } from "../parts/controls.js";
-import { facts, sampleTag, source } from "../parts/figures.js";
+import { facts, source } from "../parts/figures.js";
 import { load, note, reporting, toast } from "../parts/notices.js";
 import { addToTracker } from "../tracker/add.js";
 import { graphLegend } from "../viewer/graph.js";
 import { openViewer } from "../viewer/open.js";
 import { viewerControls } from "../viewer/toolbar.js";
 import { analogyPanel, fillSlot } from "./analogy.js";
-import { counterparts, scopeOf } from "./counterparts.js";
+import { collectionOf, counterparts, scopeOf } from "./counterparts.js";
 import { mapPanel } from "./map.js";
 import { matchesPanel } from "./matches.js";
 import { whyPanel } from "./why.js";
@@ -30,7 +30,7 @@ const PANELS = [
 const openPanel = () => PANELS.find(({ name }) => name === currentRoute().query.panel) ?? PANELS[0];
 
 function selectionCard(span, clear) {
-  const { section, title, column } = span.context;
+  const { row, section } = span.context;
   const copy = reporting(async () => {
     await navigator.clipboard.writeText(location.href);
     toast("Copied a link to this place.");
@@ -38,11 +38,7 @@ function selectionCard(span, clear) {
   return [
     h(
       "header",
-      h(
-        "div",
-        h("h2", format.label(span)),
-        h("p.muted", format.joined(...[section, column, title].filter((text) => text !== format.label(span)))),
-      ),
+      h("div", h("h2", format.label(span)), h("p.muted", format.joined(row && section, format.headings(span)))),
       navigator.clipboard && iconButton("copy", "Copy a link to this place", { onclick: copy }),
       iconButton("close", "Clear the selection", { onclick: clear }),
     ),
@@ -166,14 +162,15 @@ export async function readerView({ id }, signal) {
   const bar = h(
     "header.pane-bar",
     iconButton("left", "Back to the library", { href: libraryUrl(document.collections[0]) }),
-    h("h1", source(id), sampleTag(document)),
+    h("h1", source(id)),
     graphToggle,
     viewerControls(viewer),
     iconButton("download", "Download the PDF", { href: path`v1/documents/${id}/source.pdf`, download: true }),
   );
   await update(currentRoute().query);
   if (!span) warmUp(id, scopeOf(id, currentRoute().query.in)).catch(() => {});
-  requestAnimationFrame(() => window.document.activeElement === window.document.body && viewer.element.focus());
+  requestAnimationFrame(() => viewer.element.focus({ focusVisible: false }));
   const element = h("div.reader", h("div.pane", bar, legend, viewer.element), h("aside.panel", tabs, selection, body));
-  return { title: document.name, element, update: reporting(update) };
+  const collection = collectionOf(scopeOf(id, currentRoute().query.in));
+  return { title: document.name, element, collection, update: reporting(update) };
 }

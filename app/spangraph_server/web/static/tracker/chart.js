@@ -17,7 +17,7 @@ export function chart(series) {
     const [value, x, width] = [values[index], index * step + 0.5, 0.7 * step];
     if (value == null) return svg("circle.gap", { cx: x + width / 2, cy: Math.min(y(0), HEIGHT - 2), r: 1 });
     const otherLength = point.match.period?.months !== basis(series).period?.months;
-    const kind = needsReview(point) ? "uncertain" : point.restatement ? "restated" : otherLength && "other-length";
+    const kind = needsReview(point) ? "uncertain" : point.restatement ? "restated" : otherLength && "unlike";
     return svg("rect", {
       class: kind,
       x,

@@ -112,3 +112,13 @@ export function grid(tracker, start, actions) {
   const rows = tracker.series.slice(start, start + rowsAtOnce(tracker)).map(row);
   return h("table.grid", { role: "grid", "aria-label": tracker.name }, h("thead", head), h("tbody", rows));
 }
+
+export function legend() {
+  const sign = (mark) => h("span", h("span.sign", { class: mark }, standingIcon(mark)), standingName(mark));
+  return h(
+    "p.legend",
+    h("span", h("span.value.guess", "123 ?"), "Uncertain"),
+    ["restated", "picked", "confirmed", "corrected"].map(sign),
+    h("span", h("span.other-length", "12 mo"), "Not the pick's length of period"),
+  );
+}

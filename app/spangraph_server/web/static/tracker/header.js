@@ -12,8 +12,8 @@ const EXPORTS = [
   ["Workbook in millions", "export.xlsx", "millions"],
   ["CSV", "export.csv"],
   ["JSON", "export.json"],
-  ["Reviews as training pairs", "pairs.zip"],
 ];
+const PAIRS = ["Reviews as training pairs", "pairs.zip"];
 
 function edit(tracker, url, reload) {
   const name = h("input", { type: "text", required: true, value: tracker.name, autocomplete: "off" });
@@ -34,11 +34,12 @@ function remove(tracker, url) {
 
 export function trackerActions(tracker, reload) {
   const url = path`v1/trackers/${tracker.id}`;
+  const reviewed = tracker.series.some(({ points }) => points.some((point) => point.review));
   const link = ([text, file, scale]) => h("a", { href: withQuery(`${url}/${file}`, { scale }), download: true }, text);
   return [
     tracker.series.length > 0 && [
       button("Download workbook", { icon: "download", href: `${url}/export.xlsx`, download: true }),
-      menu("Other formats", { class: "quiet" }, EXPORTS.map(link)),
+      menu("Other formats", { class: "quiet" }, [...EXPORTS, ...(reviewed ? [PAIRS] : [])].map(link)),
     ],
     iconButton("edit", "Edit tracker", { onclick: () => edit(tracker, url, reload) }),
     iconButton("trash", "Delete tracker", { onclick: () => remove(tracker, url) }),

@@ -2,16 +2,16 @@
 
 import { path } from "../core/api.js";
 import { fill, h, latest } from "../core/dom.js";
-import * as format from "../core/format.js";
-import { isFigure } from "../core/spans.js";
+
 import { button, iconButton } from "../parts/controls.js";
-import { badge, badges, evidence, reading, restatement, source } from "../parts/figures.js";
-import { load, note } from "../parts/notices.js";
-import { crop } from "../viewer/crop.js";
+import { source } from "../parts/figures.js";
+import { load } from "../parts/notices.js";
+
 import { markPoint } from "../viewer/marks.js";
 import { openViewer } from "../viewer/open.js";
 import { viewerControls } from "../viewer/toolbar.js";
-import { needsReview, standing } from "./series.js";
+import { candidateCard, pickCard, pointCard, runnerUp } from "./cards.js";
+import { standing } from "./series.js";
 
 export class Review {
   #series;
@@ -19,7 +19,7 @@ export class Review {
   #candidate; // a span that the user has put forward in place of the match
   #viewer;
   #opened; // the id of the document in the viewer
-  #details = h("div.review-details");
+  #details = h("div.review-details", { "aria-live": "polite" });
   #buttons = h("div.review-buttons");
   #bar = h("header.pane-bar");
   #pages = h("div.fill");
@@ -47,15 +47,23 @@ export class Review {
     this.#mark();
   }
 
-  /** Confirm what is shown: the candidate if there is one, or else the match. */
+  get #reviewable() {
+    return this.#point != null && !["picked", "unavailable"].includes(standing(this.#series, this.#point));
+  }
+
+  /** The review that accepts what is shown: the candidate if there is one, or else the match. */
+  get #acceptance() {
+    if (!this.#reviewable) return null;
+    if (this.#candidate) return { review: "corrected", span: this.#candidate.id };
+    return this.#point.match && !this.#point.review ? { review: "confirmed", span: this.#point.match.id } : null;
+  }
+
   accept() {
-    if (this.#candidate) return this.decide({ review: "corrected", span: this.#candidate.id });
-    if (this.#point?.match && !this.#point.review)
-      return this.decide({ review: "confirmed", span: this.#point.match.id });
+    if (this.#acceptance) this.decide(this.#acceptance);
   }
 
   reject() {
-    if (this.#point && this.#point.review !== "rejected") return this.decide({ review: "rejected" });
+    if (this.#reviewable && this.#point.review !== "rejected") this.decide({ review: "rejected" });
   }
 
   offerRunnerUp(index) {
@@ -68,6 +76,7 @@ export class Review {
   }
 
   #offer(span) {
+    if (!this.#reviewable) return;
     this.#candidate = span.id === this.#point.match?.id ? null : span;
     this.#draw();
     this.#mark();
@@ -106,65 +115,22 @@ export class Review {
 
   #draw() {
     const [series, point, candidate] = [this.#series, this.#point, this.#candidate];
-    const [pick, state] = [series.span, standing(series, point)];
-    const beside = pick ?? undefined;
-    const runnerUp = ({ span, confidence }, index) =>
-      h(
-        "button.runner-up",
-        { "aria-pressed": String(span.id === candidate?.id), "data-key": span.id, onclick: () => this.#offer(span) },
-        h("kbd", index + 1),
-        h(
-          "span.name",
-          format.label(span),
-          h("small", format.joined(isFigure(span) && format.period(span.period), `p. ${span.page}`)),
-        ),
-        h("span.numeric", span.text, h("small", format.confidence(confidence))),
-      );
-    const found = candidate
-      ? [
-          h("header", h("h3", "Your correction"), h("span.hint", "Not saved yet")),
-          reading(candidate, { beside }),
-          pick &&
-            isFigure(pick) &&
-            !isFigure(candidate) &&
-            note("warning", "This is not a figure. Click the number itself."),
-        ]
-      : [
-          h(
-            "header",
-            h("h3", needsReview(point) ? "Best guess" : "In this report"),
-            state === point.status ? badges(point) : badge(state),
-          ),
-          point.match && reading(point.match, { beside, guess: needsReview(point) }),
-          point.restatement && restatement(point.restatement),
-          evidence(point),
-          h(
-            "p.hint",
-            point.match ? "Wrong? Click the right figure on the page." : "If the report has it, click it on the page.",
-          ),
-        ];
+    const runnerUps = point.alternatives.map((alternative, index) =>
+      runnerUp(alternative, index, alternative.span.id === candidate?.id, () => this.#offer(alternative.span)),
+    );
     fill(
       this.#details,
-      h("div.card.found", { class: candidate ? "candidate" : state, "aria-live": "polite" }, found),
-      pick &&
-        state !== "picked" &&
-        h("div.card", h("header", source(pick.document), badge("picked")), crop(pick, "selected"), reading(pick)),
-      point.alternatives.length > 0 && h("div", h("h3", "Runners-up"), point.alternatives.map(runnerUp)),
+      candidate ? candidateCard(series, candidate) : pointCard(series, point),
+      this.#reviewable && runnerUps.length > 0 && h("div", h("h3", "Runners-up"), runnerUps),
+      this.#reviewable && series.span && pickCard(series.span),
     );
-    const canAccept = candidate || (point.match && !point.review);
+    this.#buttons.hidden = !this.#reviewable;
+    const accept = { class: "primary", shortcut: "C", disabled: !this.#acceptance, onclick: () => this.accept() };
+    const reject = { shortcut: "X", disabled: point.review === "rejected", onclick: () => this.reject() };
     fill(
       this.#buttons,
-      button(candidate ? "Use this figure" : "Confirm", {
-        class: "primary",
-        shortcut: "C",
-        disabled: !canAccept,
-        onclick: () => this.accept(),
-      }),
-      button("Not in this report", {
-        shortcut: "X",
-        disabled: point.review === "rejected",
-        onclick: () => this.reject(),
-      }),
+      button(candidate ? "Use this figure" : "Confirm", accept),
+      button("Not in this report", reject),
       point.review && button("Undo", { shortcut: "U", onclick: () => this.decide(null) }),
     );
   }

@@ -10,7 +10,7 @@ import { askName, confirmDanger } from "../parts/dialogs.js";
 import { standingIcon } from "../parts/figures.js";
 import { empty, note, reporting, toast } from "../parts/notices.js";
 import { ARROWS } from "../viewer/viewer.js";
-import { grid, rowsAtOnce } from "./grid.js";
+import { grid, legend, rowsAtOnce } from "./grid.js";
 import { trackerActions } from "./header.js";
 import { HOW_TO_PICK } from "./list.js";
 import { Review } from "./review.js";
@@ -53,7 +53,11 @@ function header(tracker, step, reload) {
 
 export async function trackerView({ id }, signal) {
   const url = path`v1/trackers/${id}`;
-  const [top, table, below] = [h("div.tracker-top"), h("div.frame.grid-frame", { onclick, onkeydown }), h("div")];
+  const [top, table, below] = [
+    h("div.tracker-top"),
+    h("div.frame.grid-frame", { onclick, onkeydown }),
+    h("div.tracker-foot"),
+  ];
   const review = new Review(id, { decide: reporting(decide), close: () => select(null) }, signal);
   const nextLoad = latest(signal);
   let tracker = await get(url, {}, signal);
@@ -101,6 +105,7 @@ export async function trackerView({ id }, signal) {
     fill(table, rows ? grid(tracker, start, rowActions) : empty("pointer", "No figures yet", HOW_TO_PICK, toLibrary));
     fill(
       below,
+      rows > 0 && legend(),
       pager(start, size, rows, (row) => (select(null), (start = row), draw())),
     );
     showSelection();
@@ -198,5 +203,5 @@ export async function trackerView({ id }, signal) {
   draw();
   requestAnimationFrame(() => at && select(at));
   const element = h("div.tracker", h("div.tracker-table", top, table, below), review.element);
-  return { title: tracker.name, element, update: (query) => select(locate(query)) };
+  return { title: tracker.name, element, collection: tracker.collection, update: (query) => select(locate(query)) };
 }

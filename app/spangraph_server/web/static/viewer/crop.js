@@ -6,10 +6,12 @@ import { centre, pageSizes, pageSpans } from "../core/spans.js";
 import { outline } from "./sheet.js";
 
 // In heights of the span, so that small print and slides come out alike.
-const WIDTH = 30;
+const WIDTH = 32;
 const HEIGHT = 4.2;
 const MARGIN = 1;
 const PIXELS = 26;
+
+const LABELS = ["label", "section"];
 
 const waitingToShow = new WeakMap();
 const observer = new IntersectionObserver(
@@ -25,7 +27,7 @@ const observer = new IntersectionObserver(
 
 /** Nothing is fetched until it comes into view. `kind` is the class of the span's outline. */
 export function crop(span, kind) {
-  const name = `Page ${span.page} around ${span.text}`;
+  const name = `Part of page ${span.page}`;
   const element = h("div.crop", { role: "img", "aria-label": name, style: { "aspect-ratio": WIDTH / HEIGHT } });
   const unavailable = () => fill(element, h("span.hint", "The page could not be drawn"));
   waitingToShow.set(element, () => draw(span, kind, unavailable).then((parts) => fill(element, parts), unavailable));
@@ -49,7 +51,12 @@ async function draw(span, kind, onerror) {
     bbox,
   });
   const labels = spans.filter(
-    ({ role, cell }) => role === "label" && cell?.table === span.cell.table && cell.row === span.cell.row,
+    ({ role, cell, bbox }) =>
+      LABELS.includes(role) &&
+      cell?.table === span.cell.table &&
+      bbox[1] < bottom &&
+      bbox[3] > top &&
+      bbox[2] < span.bbox[0],
   );
   const picture = { href, y: top, width: page.width, height: bottom - top, preserveAspectRatio: "none", onerror };
   return windows(span, labels, unit, page.width).map(([left, width]) =>
@@ -69,8 +76,7 @@ function windows({ bbox: [x0, , x1] }, labels, unit, pageWidth) {
   const end = x1 + margin;
   if (!labels.length) return [[Math.min(start, clamp((x0 + x1 - width) / 2, 0, pageWidth - width)), width]];
   if (end - start <= width) return [[start, width]];
-  const labelWidth = Math.max(...labels.map(({ bbox }) => bbox[2])) + margin - start;
-  const figureWidth = Math.min(Math.max(x1 - x0 + 3 * margin, width - Math.max(labelWidth, 0.72 * width)), width / 2);
+  const figureWidth = clamp(x1 - x0 + 2 * margin, width / 5, width / 2);
   return [
     [start, width - figureWidth],
     [end - figureWidth, figureWidth],
