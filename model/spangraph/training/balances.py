@@ -58,7 +58,7 @@ def fit(examples: Iterable[Example]) -> Weights:
             uses.append((number, texts.setdefault(text, len(texts))))
             users[text].add(example.company)
     terms = [features(*text) for text in texts]
-    companies = defaultdict(set)
+    companies: dict[tuple[str, str], set[str]] = defaultdict(set)
     for text, found in zip(texts, terms, strict=True):
         for name in found:
             companies[name] |= users[text]

@@ -1,6 +1,6 @@
 """Telling a balance at a date from a flow over a period, where the headings leave it open.
 
-"Inventories" and "Revenue" may stand under the same bare "2023". A logistic model over the words around a figure
+"Goodwill" and "Revenue" may stand under the same bare "2023". A logistic model over the words around a figure
 tells them apart; `spangraph.training.balances` fits its weights to the filers' own tags.
 """
 
@@ -17,8 +17,11 @@ Evidence = tuple[tuple[str, str], ...]  # texts, each with the name of the place
 
 Odds = Callable[[Evidence], float]
 DOUBT = 0.4  # log odds nearer to zero than this settle nothing
+OVERRULE = 1.5  # log odds that outweigh a stated "as of" or "year ended"
 
 _SURE = 4.0
+# Staples of slides and releases that filers do not tag, so that no weight was fitted for them.
+_UNTAGGED_BALANCE = re.compile(r"(?:total )?(?:(?:net|gross) debt|net cash|headcount|employees|(?:order )?backlog)\W*")
 _FOREIGN_BALANCE = re.compile(
     r"\b(?:ac?tivos?|pass?ivos?|patrim[oô]nio|balan[cç][eo]|situación financiera|d[ií]vida|deuda|saldo|equivalentes"
     r"|actifs?|passifs?|bilan|capitaux|dettes?|aktiva|passiva|bilanz\w*|eigenkapital|verbindlichkeiten|vermögen\w*"
@@ -51,6 +54,8 @@ def _weights() -> dict[str, dict[str, int]]:
 
 @lru_cache(maxsize=1 << 14)
 def _score(place: str, text: str) -> float:
+    if place == "label" and _UNTAGGED_BALANCE.fullmatch(text):
+        return 2 * _SURE
     terms, factor = terms_of(text, place == "fact")
     return sum(filter(None, map(_weights().get(place, {}).get, terms))) * factor / 100
 

@@ -44,10 +44,12 @@ class Captions:
         around = f"{column.heading} {column.lead} {column.title} {section}"
         if "origination" in around or "vintage" in around or "accident year" in around:
             return self._vintage(column, named, sources)
-        if len({period.year for period in heading} - {None}) > 1:
-            if not _COMPARED.search(column.heading):
+        if len(years := {period.year for period in heading if period.year}) > 1:
+            if not (_COMPARED.search(column.heading) or min(years) > self._calendar.own.year > 0):
                 return Reading(Named(), Dated())
-            sources["heading"] = [period for period in heading if period.year == heading[0].year]  # "2024 vs. 2023"
+            sources["heading"] = [
+                period for period in heading if period.year == heading[0].year
+            ]  # "2024 vs. 2023", "2030-2034"
         elif named.year and any(period.year for period in heading):
             named = Named()  # under a dated heading, a date in the label tells the rows apart
         length_from = "label" if named.months is not None else "none"
@@ -58,6 +60,8 @@ class Captions:
             fitting = [period for period in listed if self._fits(named, period)]
             named = _filled(named, agreed(fitting))
             lengths = {period.months for period in fitting or listed if period.months is not None}
+            if name in ("subtitle", "title") and lengths == {12} and heading:
+                continue  # "for the year ended" heads every page of some annual reports, balance sheet notes too
             if named.months is None and lengths and not is_open:
                 is_open = len(lengths - {0}) > 1
                 if not is_open and (fitting or named.day is None or name != "caption"):

@@ -44,7 +44,7 @@ def read_calendar(document: Document, texts: Texts, tables: list[list[Cell]]) ->
     if months == NONE:
         return Calendar(ends, Dated(end, NONE, date.fromordinal(end).year))
     year_end = month_of(end) + 12 - months
-    return Calendar(ends, Dated(end, months, _year_name(end, months, year_end, cover, headed)), year_end)
+    return Calendar(ends, Dated(end, months, _year_name(months, year_end, cover, headed, texts.everything)), year_end)
 
 
 def _cover_periods(document: Document, texts: Texts) -> Iterator[Named]:
@@ -80,7 +80,7 @@ def _own_end(cover: list[Named], headed: Counter[Named]) -> int:
 
 def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
     """How far into its fiscal year a document's end falls."""
-    stated = [named.months for named in cover if (named.months or 0) > 0 and day_of(named) == end]
+    stated = [named.months for named in cover if named.months and named.months > 0 and day_of(named) == end]
     if stated and max(stated) in (6, 9, 12):
         return max(stated)
     lengths: Counter[int] = Counter()
@@ -103,7 +103,7 @@ def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
     return 12 if is_annual and date.fromordinal(end).year == max(years) else NONE
 
 
-def _year_name(end: int, months: int, year_end: int, cover: list[Named], headed: Counter[Named]) -> int:
+def _year_name(months: int, year_end: int, cover: list[Named], headed: Counter[Named], text: str) -> int:
     """A year that ends early in 2024 is fiscal 2024 at one company and fiscal 2023 at another."""
     late = year_end // 12
     if year_end % 12 >= 5:
@@ -117,7 +117,8 @@ def _year_name(end: int, months: int, year_end: int, cover: list[Named], headed:
             bare[named.year] += count
     if bare[late] + bare[late - 1] >= 3:
         return late if 2 * bare[late] >= bare[late - 1] else late - 1
-    return late
+    as_late, as_early = (text.count(f"fiscal {year}") for year in (late, late - 1))
+    return late - 1 if as_early > 2 + 10 * as_late else late
 
 
 def _calendar_by_name(cover: list[Named], headed: Counter[Named], ends: Counter[int]) -> Calendar:

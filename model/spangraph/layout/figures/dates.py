@@ -68,9 +68,9 @@ def _spelled(found: re.Match[str]) -> Named | None:
 
 
 def _month_range(found: re.Match[str]) -> Named | None:
-    if found["first"] not in MONTHS or found["last"] not in MONTHS:
+    first, last = (int(name) if name.isdecimal() else MONTHS.get(name, 0) for name in found.group("first", "last"))
+    if not (1 <= first <= 12 and 1 <= last <= 12):
         return None
-    first, last = MONTHS[found["first"]], MONTHS[found["last"]]
     return Named(_year(found["year"]), last, months=(last - first) % 12 + 1)
 
 
@@ -112,6 +112,21 @@ def _length(found: re.Match[str]) -> Named:
     return Named(quarter=months // 3 if found["first"] and months in (3, 6, 9) else None, months=months or None)
 
 
+def _split_year(found: re.Match[str]) -> Named | None:
+    """A year such as 2023/24 goes by the year in which it ends."""
+    year = _year(found["year"])
+    return Named(year) if year == int(found[0][:4]) + 1 else None
+
+
+def _digit_part(found: re.Match[str]) -> Named | None:
+    return _coded_part(found) if found["year"] or found[0][1:] in ("q", "h") else None
+
+
+def _cjk_quarter(found: re.Match[str]) -> Named:
+    quarter = "一二三四".find(found[1]) + 1 or int(found[1])
+    return Named(quarter=quarter, months=3 * quarter if found[2] else 3)
+
+
 def _rule(pattern: str, build: _Build | Named) -> _Rule:
     return re.compile(pattern), (lambda _: build) if isinstance(build, Named) else build
 
@@ -131,35 +146,26 @@ _SPELLED_PART = _rule(
 )
 _AFTER_DIGIT = [
     _rule(r"(?P<year>(?:19|20)\d\d)([-/.])(?P<month>[01]?\d)\2 ?(?P<day>[0-3]?\d)(?!\d)", _in_order),
-    _rule(r"(?:(?P<year>\d{4}) ?[年년] ?)?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?", _in_order),
+    _rule(r"(?:(?P<year>(?:19|20)\d\d) ?[年년] ?)?(?P<month>\d\d?) ?[月월](?: ?(?P<day>\d\d?) ?[日일])?", _in_order),
     _rule(r"(?P<year>(?:19|20)\d\d)[ -]?(?P<code>[qh])(?P<number>[1-4])\b", _coded_part),
-    _rule(rf"(?=\d{{4}}[-/–]\d\d\b){_SHORT_YEAR}", lambda found: _split_year(found)),
-    _rule(rf"(?P<year>{_YEAR})(?![a-df-z]\w| (?:million|billion|shares))", lambda found: Named(int(found["year"]))),
+    _rule(rf"(?=\d{{4}}[-/–]\d\d\b){_SHORT_YEAR}", _split_year),
+    _rule(rf"(?P<year>{_YEAR})(?![a-df-z]\w| (?:million|billion))", lambda found: Named(int(found["year"]))),
     _rule(
         rf"(?<!level )(?<!note ){_DAY}(?:\.? ?(?:de |of )?|[-/])(?P<month>{_WORD})\b(?!\.? \d\d?,)\.?"
         rf"(?:,? ?(?:del? )?[-/]?(?P<year>{_YEAR})|(?:[-/]| ?')(?P<short>\d\d)\b)?",
         _spelled,
     ),
-    _rule(rf"(?P<number>[1-4]) ?(?P<code>[qth]|s(?=\d\d)){_CODE_YEAR}", lambda found: _digit_part(found)),
+    _rule(rf"(?P<number>[1-4]) ?(?P<code>[qth]|s(?=\d\d)){_CODE_YEAR}", _digit_part),
     _rule(
         rf"(?P<count>3|6|9|12)m[ ']?(?:fy ?)?{_SHORT_YEAR}",
         lambda found: Named(_year(found["year"]), quarter=int(found["count"]) // 3, months=int(found["count"])),
     ),
+    _rule(rf"(?P<first>[01]?\d) ?[-–] ?(?P<last>[01]?\d)/(?P<year>{_YEAR})", _month_range),
     _rule(rf"(?P<month>[01]?\d)/(?P<year>{_YEAR})", _in_order),
     _LENGTH,
     _SPELLED_PART,
     _rule(r"(?<=(?<![\w'])')(?P<year>\d\d)\b(?![.,']\d|')", lambda found: Named(_year(found["year"]))),
 ]
-
-
-def _split_year(found: re.Match[str]) -> Named | None:
-    """A year such as 2023/24 goes by the year in which it ends."""
-    year = _year(found["year"])
-    return Named(year) if year == int(found[0][:4]) + 1 else None
-
-
-def _digit_part(found: re.Match[str]) -> Named | None:
-    return _coded_part(found) if found["year"] or found[0][1:] in ("q", "h") else None
 
 
 _AFTER_MONTH = [
@@ -174,41 +180,38 @@ _AFTER_MONTH = [
     ),
 ]
 _ENDED = r"(?= ?(?:\(\w\) )?(?:end|to\b(?![- ]date)|then end|find|encerr|termin|clos))"
-_AFTER_WORD: list[tuple[Iterable[str], _Rule]] = [
-    ({*(count.split("-")[0].split()[0] for count in COUNTS), "first"}, _LENGTH),
-    (ORDINALS, _SPELLED_PART),
-    ("qth", _rule(rf"(?P<code>[qth])(?P<number>[1-4]){_CODE_YEAR}", _coded_part)),
-    (["fy", "cy", "fiscal"], _rule(rf"(?:[fc]y ?'?|fiscal (?:year )?'){_SHORT_YEAR}", lambda f: Named(_year(f["year"]), months=12))),
-    (["year", "ytd", "acumulado"], _rule(r"year[- ]to[- ]date|ytd|acumulado", Named(months=TO_DATE))),
-    (["year", "years", "exercício", "exercícios", "ejercicio", "ejercicios", "año", "años", "exercice"],
-     _rule(rf"\w+{_ENDED}(?! end\b)", Named(months=12))),
-    (["full", "fy", "ltm", "ttm", "geschäftsjahr"], _rule(r"full[- ](?:fiscal )?year|\w+\b(?<!full)", Named(months=12))),
-    (["quarter", "quarters", "quarterly", "qtd", "trimestre"],
-     _rule(rf"quarter[- ]to[- ]date|qtd|(?:quarterly periods?|quarters?|trimestre)(?:{_ENDED}|(?= and ))", Named(months=3))),
-    (["period", "periods"], _rule(r"(?<=the )periods?(?= end[ei])", Named(months=TO_DATE))),
-    (["half"], _rule(r"half[- ]years?", Named(months=6))),
-    (["month"], _rule(rf"month{_ENDED}(?! end\b)", Named(months=1))),
-    (["as", "at", "al", "au", "zum"], _rule(r"as (?:of|at|on)\b|at\b|a[lu](?= \d)|zum(?= \d)", Named(months=0))),
-    (["prior", "previous", "last", "preceding", "year", "same", "comparable", "corresponding", "vorjahr"],
-     _rule(r"(?:prior|previous|last|preceding)[- ](?:fiscal )?year\b|year[- ](?:ago|earlier)|vorjahr", Named(back=1))),
-    (["current", "this"], _rule(r"(?:current|this)[- ](?:fiscal )?year", Named(back=0))),
-    (["quarter"], _rule(r"(?:(?<=current )|(?<=this )|(?<=the ))quarter\b", Named(months=3, back=0))),
-]  # fmt: skip
+_FISCAL_YEAR = _rule(
+    rf"(?:[fc]y ?'?|fiscal (?:year )?'){_SHORT_YEAR}", lambda found: Named(_year(found["year"]), months=12)
+)
+_QUARTER_ENDED = rf"quarter[- ]to[- ]date|qtd|(?:quarterly periods?|quarters?|trimestre)(?:{_ENDED}|(?= and ))"
+_YEAR_BEFORE = r"(?:prior|previous|last|preceding)[- ](?:fiscal )?year\b|year[- ](?:ago|earlier)|vorjahr"
+_AFTER_WORD: list[tuple[str, _Rule]] = [  # the words with which a rule can start, and the rule
+    (" ".join(dict.fromkeys(re.split("[- ]", count)[0] for count in COUNTS)) + " first", _LENGTH),
+    (" ".join(ORDINALS), _SPELLED_PART),
+    ("q t h", _rule(rf"(?P<code>[qth])(?P<number>[1-4]){_CODE_YEAR}", _coded_part)),
+    ("fy cy fiscal", _FISCAL_YEAR),
+    ("year ytd acumulado", _rule(r"year[- ]to[- ]date|ytd|acumulado", Named(months=TO_DATE))),
+    ("year years exercice", _rule(rf"\w+{_ENDED}(?! end\b)", Named(months=12))),
+    ("exercício exercícios ejercicio ejercicios año años", _rule(rf"\w+{_ENDED}", Named(months=12))),
+    ("full fy ltm ttm geschäftsjahr", _rule(r"full[- ](?:fiscal )?year|\w+\b(?<!full)", Named(months=12))),
+    ("quarter quarters quarterly qtd trimestre", _rule(_QUARTER_ENDED, Named(months=3))),
+    ("quarter", _rule(r"(?:(?<=current )|(?<=this )|(?<=the ))quarter\b", Named(months=3, back=0))),
+    ("half", _rule(r"half[- ]years?", Named(months=6))),
+    ("month", _rule(rf"month{_ENDED}(?! end\b)", Named(months=1))),
+    ("as at al au zum", _rule(r"as (?:of|at|on)\b|at\b|a[lu](?= \d)|zum(?= \d)", Named(months=0))),
+    ("prior previous last preceding year vorjahr", _rule(_YEAR_BEFORE, Named(back=1))),
+    ("current this", _rule(r"(?:current|this)[- ](?:fiscal )?year", Named(back=0))),
+]
 _AFTER_CJK = [
     _rule(r"(?P<era>令和|平成|民國) ?(?P<year>\d{1,3}) ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?日)?", _in_order),
-    _rule(r"第 ?([1-4１-４一二三四]) ?(?:四半期|季度?)(累計)?", lambda found: _cjk_quarter(found)),
+    _rule(r"第 ?([1-4１-４一二三四]) ?(?:四半期|季度?)(累計)?", _cjk_quarter),
 ]
-
-
-def _cjk_quarter(found: re.Match[str]) -> Named:
-    quarter = "一二三四".find(found[1]) + 1 or int(found[1])
-    return Named(quarter=quarter, months=3 * quarter if found[2] else 3)
 
 
 def _index_rules() -> dict[str, list[_Rule]]:
     rules = {word: list(_AFTER_MONTH) for word in MONTHS} | dict.fromkeys("令平民第", _AFTER_CJK)
     for words, rule in _AFTER_WORD:
-        for word in words:
+        for word in words.split():
             rules.setdefault(word, []).append(rule)
     return rules
 
@@ -226,7 +229,7 @@ def find_mentions(text: str, day_first: bool | None = None) -> Iterator[Mention]
     for token in _TOKEN.finditer(text):
         word = token[0]
         rules = _RULES.get(word)
-        if rules is None and ((word[0] >= "a" and not word[0].isdigit()) or word[0] == "$"):
+        if rules is None and not (word[0].isdigit() or word[0] == " "):
             continue
         start = token.start() + (word[0] == " ")
         if start < done:

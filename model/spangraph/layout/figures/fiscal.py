@@ -105,7 +105,7 @@ class Calendar:
     def balance_day(self, day: int) -> int:
         """An opening balance is dated the day before: "at January 1" is the close of December 31."""
         drifts = self.own.end != NONE and self.own.end != last_day(month_of(self.own.end))
-        if self.ends[day] > self.ends[day - 1] or (drifts and (self.own.end - day) % 7 == 0):
+        if self.ends[day] > self.ends[day - 1] or (drifts and not self.ends[day - 1] and (self.own.end - day) % 7 == 0):
             return day
         return day - 1 if self.ends[day - 1] or date.fromordinal(day).day == 1 else day
 

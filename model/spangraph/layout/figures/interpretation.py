@@ -39,7 +39,12 @@ class Interpretation:
         spans = np.fromiter(self._amounts, np.intp, len(self._amounts))
         is_inline = document.kind[spans] == Kind.FIGURE
         is_cell = ~is_inline & (document.role[spans] == Role.BODY) & (document.table[spans] != NONE)
-        self._tables = gather_tables(document, texts, spans[is_cell])
+        # A cell such as "5.41% to 5.42%" is no number, but has a period to pass on to the figures in it.
+        hosts = np.unique(document.edges[spans[is_inline], Edge.HOST])
+        hosts = hosts[(document.role[hosts] == Role.BODY) & (document.table[hosts] != NONE)]
+        self._dated_tables = gather_tables(document, texts, np.union1d(spans[is_cell], hosts))
+        numeric = ([cell for cell in cells if cell.span in self._amounts] for cells in self._dated_tables)
+        self._tables = list(filter(None, numeric))
         self._strays = spans[~is_inline & ~is_cell].tolist()  # numbers that stand alone, or as a row's label
         blocks = self._gather_blocks(spans[~is_cell].tolist())
         self._calendar = read_calendar(document, texts, self._tables)
@@ -66,9 +71,10 @@ class Interpretation:
         unit[list(measures)] = [index[measure.unit] for measure in measures.values()]
 
         periods = self._periods()
-        end, months, year = (np.full(count, NONE, dtype) for dtype in (np.int32, np.int16, np.int16))
-        for column, values in zip((end, months, year), zip(*periods.values(), strict=True), strict=False):
-            column[list(periods)] = values
+        end, (months, year) = np.full(count, NONE, np.int32), np.full((2, count), NONE, np.int16)
+        if periods:
+            dated = list(periods)
+            end[dated], months[dated], year[dated] = zip(*periods.values(), strict=True)
         own = self._calendar.own
         return replace(
             self._document,
@@ -88,7 +94,7 @@ class Interpretation:
         """What `english_odds` is given for each figure that could be a balance or a flow."""
         evidence = {
             span: of_row + of_column
-            for cells in self._tables
+            for cells in self._dated_tables
             for span, _, _, of_row, of_column in self._table_periods.place(cells)
         }
         for block, quantities in self._quantities.items():
@@ -119,13 +125,18 @@ class Interpretation:
 
     def _periods(self) -> dict[int, Dated]:
         periods: dict[int, Dated] = {}
-        for cells in self._tables:
+        for cells in self._dated_tables:
             periods.update(self._table_periods.read(cells))
         labels = self._document.edges[:, Edge.ROW].tolist()
-        rows: dict[int, list[Dated]] = defaultdict(list)  # the periods beside each label that holds figures
+        rows: dict[int, list[Dated]] = defaultdict(
+            list
+        )  # the periods of each cell that holds figures, or beside each such label
         for span, period in periods.items():
-            if labels[span] in self._quantities:
+            if span not in self._amounts:
+                rows[self._texts.first_line(span)] = [period]
+            elif labels[span] in self._quantities:
                 rows[labels[span]].append(period)
+        periods = {span: period for span, period in periods.items() if span in self._amounts}
         for block, quantities in self._quantities.items():
             periods.update(
                 self._prose_periods.read(self._texts.whole(block), quantities, self._lead(block), rows[block])

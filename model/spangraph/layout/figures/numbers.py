@@ -62,7 +62,8 @@ def _read_number(text: str) -> Number | None:
     before, sign, digits, after, suffix = found.group("before", "sign", "digits", "after", "suffix")
     mark = sign or suffix or ""
     if digits is None:
-        return Number(*[Amount(0.0, 0.0, 0, mark)] * 2)
+        nil = Amount(0.0, 0.0, 0, mark)
+        return Number(nil, nil)
     is_negative = bool((before or after) and _NEGATIVE.search(before + after))
     if digits.isdigit():
         whole = _amount(digits, is_negative, mark)

@@ -12,7 +12,8 @@ _LINK = re.compile(
 _RANGE = re.compile(r" ?(?:[-–—~～至]|to|through|thru|a|al|au|bis|から) ?")
 _ASIDE_BEFORE = re.compile(
     r"\b(?:due|matur\w+|expir\w+|through|until|by|within|next|than|over|beginning|starting|commencing|since|after|before|"
-    r"prior to|subsequent to|payable|dated|by the end of)(?: (?:in|on|at|of|date|dates|various|the|from|between|fiscal|year|end))* $"
+    r"prior to|subsequent to|payable|dated)"
+    r"(?: (?:in|on|at|of|date|dates|various|the|from|between|fiscal|year|end))* $"
 )
 _ASIDE_AFTER = re.compile(
     r" (?:or (?:more|less|greater|longer)|(?:[a-z-]+ ){0,2}(?:notes|plan|program|facility|act)\b)"
@@ -35,7 +36,7 @@ def find_phrases(text: str, day_first: bool | None = None) -> list[Phrase]:
     runs: list[list[Mention]] = []
     for mention in find_mentions(text, day_first):
         last = runs[-1][-1] if runs else None
-        if last and _RANGE.fullmatch(text, last.stop, mention.start) and (whole := _range(last.named, mention.named)):
+        if last and (whole := _range(last.named, mention.named, text[last.stop : mention.start])):
             runs[-1][-1] = Mention(last.start, mention.stop, whole)
         elif last and len(runs[-1]) < _LONGEST_LIST and _LINK.fullmatch(text, last.stop, mention.start):
             runs[-1].append(mention)
@@ -44,8 +45,12 @@ def find_phrases(text: str, day_first: bool | None = None) -> list[Phrase]:
     return [phrase for run in runs if (phrase := _phrase(run, text))]
 
 
-def _range(first: Named, last: Named) -> Named | None:
-    """The period from one date to another."""
+def _range(first: Named, last: Named, gap: str) -> Named | None:
+    """The period from one date or quarter to another. A heading may stack its first day right over its last."""
+    if not (_RANGE.fullmatch(gap) or (gap == " " and first.day == 1 and (last.day or 0) >= 28)):
+        return None
+    if first.quarter and last.quarter and first.year is None and first.months == last.months == 3:
+        return last._replace(months=3 * (last.quarter - first.quarter + 1)) if last.quarter > first.quarter else None
     if first.month is None or last.month is None or first.months or last.months:
         return None
     months = last.month - first.month + ((last.day or 30) - (first.day or 1)) / 30

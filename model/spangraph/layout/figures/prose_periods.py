@@ -9,7 +9,7 @@ from math import log
 from typing import NamedTuple
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.balances import DOUBT, Evidence, Odds
+from spangraph.layout.figures.balances import DOUBT, OVERRULE, Evidence, Odds
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated, last_day
 from spangraph.layout.figures.phrases import Phrase
@@ -26,8 +26,7 @@ _COMPARISON = re.compile(
 _SAME = re.compile(r"(?:same|comparable|corresponding|prior[- ]year|respective)[^.]{0,24}$")
 _ADJECTIVE = re.compile(r"\b(?:the|our|its|a|an|'s) (?:fiscal )?$")  # "the 2021 impairment test"
 _TIMELESS = re.compile(r"\b(?:is|are|will|may|can|has|have|generally|remain\w*|expect\w*)\b")
-_OVERRULE = 1.5  # log odds that outweigh the sentence's own "as of" or "for the year"
-_MOST_FIGURES = 60  # in one sentence; more is a table that was taken for prose
+_MOST_FIGURES = 60  # or dates, in one sentence; more is a table that was taken for prose
 
 _Run = list[Quantity]
 
@@ -43,13 +42,13 @@ class ProsePeriods:
         self._texts, self._calendar, self._odds = texts, calendar, odds
 
     def read(self, text: str, quantities: list[Quantity], lead: str, row: list[Dated]) -> Iterator[tuple[int, Dated]]:
-        """Date one block's figures. `lead` introduces the block; `row` has its cells' periods, if it is a label."""
+        """Date one block's figures. `lead` introduces the block; `row` has its cells' periods, if it has cells."""
         placed = list(self.place(text, quantities, lead))
         if row:
-            placed = [found for found in placed if (found.named.year or 0) <= max(row).year]
+            placed = [found for found in placed if not _is_maturity(found.named, max(row))]
         for span, named, evidence in placed:
             yield span, self._settle(named, evidence)
-        if row and not placed and (any(map(str.isalpha, text)) or text.endswith("%")):
+        if row and not placed and (len(row) == 1 or any(map(str.isalpha, text)) or text.endswith("%")):
             for run in _runs(text, quantities):
                 periods = list(dict.fromkeys(row))
                 if len(periods) == 1 or (len(run) == 1 and all(period.months == 0 for period in row)):
@@ -63,7 +62,7 @@ class ProsePeriods:
         starts = [*sentence_starts(text), len(text)]
         sentences: dict[int, list[Quantity]] = defaultdict(list)
         for quantity in quantities:
-            number = bisect_right(starts, quantity.start) - 1
+            number = bisect_right(starts, quantity.start, hi=len(starts) - 1) - 1
             start = starts[number]
             sentences[number].append(
                 Quantity(quantity.span, quantity.start - start, quantity.stop - start, *quantity[3:])
@@ -89,7 +88,7 @@ class ProsePeriods:
             for phrase in self._texts.phrases(sentence)
             if not phrase.is_aside and phrase.periods != (Named(months=0),) and not _is_adjective(phrase, sentence)
         ]
-        return _completed(phrases, sentence) if len(phrases) > 1 else phrases
+        return _completed(phrases, sentence) if len(phrases) <= _MOST_FIGURES else []
 
     def _place_sentence(self, text: str, quantities: _Run, phrases: list[Phrase], is_carried: bool) -> Iterator[Placed]:
         runs = _runs(text, quantities)
@@ -122,7 +121,7 @@ class ProsePeriods:
     def _settle(self, named: Named, evidence: Evidence) -> Dated:
         calendar, own = self._calendar, self._calendar.own
         odds = self._odds(evidence)
-        needed = _OVERRULE if named.months else -_OVERRULE if named.months == 0 else DOUBT
+        needed = OVERRULE if named.months else -OVERRULE if named.months == 0 else DOUBT
         if named.months is None and named.year and named.day is None:
             if named.month:
                 end = last_day(12 * named.year + named.month - 1)
@@ -131,7 +130,7 @@ class ProsePeriods:
                 named = named._replace(months=12)
         period = calendar.resolve(named)
         if odds > needed:
-            # What is expected or falls due in a later year is, like a schedule's rows, a balance at the document's date.
+            # What falls due in a later year is, like a schedule's rows, a balance at the document's date.
             return (
                 Dated(own.end, 0, period.year)
                 if period.end > own.end > 0 and not named.day
@@ -142,9 +141,18 @@ class ProsePeriods:
         return calendar.as_flow(period) if odds < -DOUBT else period
 
 
+def _is_maturity(named: Named, row: Dated) -> bool:
+    """In a label, a later year or a bare month says when a debt falls due."""
+    return (named.year or 0) > row.year or bool(named.month and not named.day and not named.months)
+
+
 def _is_adjective(phrase: Phrase, text: str) -> bool:
     named = phrase.periods[0]
-    return named.months is None and bool(_ADJECTIVE.search(text, max(0, phrase.start - 12), phrase.start))
+    return (
+        named.months is None
+        and named.back is None
+        and bool(_ADJECTIVE.search(text, max(0, phrase.start - 12), phrase.start))
+    )
 
 
 def _completed(phrases: list[Phrase], text: str) -> list[Phrase]:

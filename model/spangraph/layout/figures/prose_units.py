@@ -63,6 +63,7 @@ def measure_figures(text: str, figures: list[Figure], around: Stated) -> list[Qu
     share_scale = around.shares if around.shares is not None or around.only_money else around.money
     if share_scale is None or max(bare, default=0) * 10**share_scale > 100 * MOST_SHARES or "share" not in text:
         share_scale = 0
+    names_shares = "shares" in text
     quantities: list[Quantity] = []
     for figure in reversed(figures):
         amount = figure.amount
@@ -76,7 +77,7 @@ def measure_figures(text: str, figures: list[Figure], around: Stated) -> list[Qu
                 unit += PER_SHARE
             elif amount.decimals < 2 and amount.size < _LARGEST_SCALED:
                 scale = around.money
-        elif scale is None and (unit == SHARES or (unit is None and "shares" in text)):
+        elif scale is None and (unit == SHARES or (unit is None and names_shares)):
             scale = share_scale
         quantities.append(
             Quantity(figure.span, figure.start, stop, amount.size * 10 ** (scale or 0), Measure(scale or 0, unit))

@@ -26,7 +26,7 @@ _CLOSING = re.compile(
 _ANY_END = re.compile(r"begin|start|open|end|clos|saldo|cio d|pio de|début|ouvert|anfang|fi[mn](?:al)? d|clôt|期")
 _BALANCE = re.compile(r"balance|outstanding|vested|exercisable|saldo|solde|stand\b|残高|余额")
 _VARIANCE = re.compile(r"%|change$|^$|\bvar|\bvs\b|increase.*decrease")
-_FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|[\W\d_]+")
+_FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|[\W\d_]")
 SCHEDULE = re.compile(r"thereafter|matur|payment|amortiz|commit|obligation|\bdue\b|expir|beyond|remain")
 
 
@@ -116,7 +116,7 @@ def roll_forward(steps: list[Step], calendar: Calendar) -> dict[int, Dated]:
 
 
 def _between(balances: Iterable[tuple[int, int]], calendar: Calendar) -> dict[int, Dated]:
-    periods = {}
+    periods: dict[int, Dated] = {}
     for (first, opening), (last, closing) in pairwise(balances):
         months = month_of(closing) - month_of(opening)
         if 0 < months <= 12:

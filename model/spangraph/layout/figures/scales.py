@@ -10,8 +10,8 @@ _WORDS = {
     3: "thousand thousands miles milhares mil milliers tausend migliaia duizenden tusental tys 千",
     4: "万 萬",
     5: "lakh lakhs lac lacs",
-    6: "million millions millones millón milhões milhão milhoes millionen mio milioni miljoen miljoenen miljoner mln mn "
-    "百万 百萬 백만",
+    6: "million millions millones millón milhões milhão milhoes millionen mio milioni miljoen miljoenen miljoner "
+    "mln mn 百万 百萬 백만",
     7: "crore crores cr",
     8: "億 亿 억",
     9: "billion billions bilhões bilhão bilhoes milliard milliards milliarden mrd mds miliardi miljard bn bln 十億",
@@ -26,10 +26,14 @@ _AFTER_FIGURE = re.compile(rf"\)?(?:[ -]{{0,2}}({_WORD})(?![a-zà-ž])|(k|mm?|b)
 _STATED = re.compile(
     rf"(?<![a-zà-ž])(?<!\d )(?<!\d)(?<!\d-)(?P<word>{_WORD})(?![a-zà-ž])"
     r"|(?<![\d,.])(?P<zeros>000(?:[,.']000)?)(?![\d,.]\d)"
-    rf"|(?<![a-z\d])(?:(?P<before>mm?|md|[kt]) ?(?:{NAME})(?![a-z])|(?:{NAME})[ .']{{0,2}}(?P<after>mm?|mi|bi|k|b|mn|bn)(?![a-z]))"
+    rf"|(?<![a-z\d])(?:(?P<before>mm?|md|[kt]) ?(?:{NAME})(?![a-z])"
+    rf"|(?:{NAME})[ .']{{0,2}}(?P<after>mm?|mi|bi|k|b|mn|bn)(?![a-z]))"
 )
-_HINT = re.compile(r"[$€£¥₹千万萬億亿만억]|000|thou|mil|bil|tril|lak|lac|cr\b|cror|taus|migl|duiz|tus|tys|m[ilr]?[nod]s?\b|b[l]?n\b|"
-                   r"eur|usd|chf|sek|nok|dkk|gbp|rs\b")  # fmt: skip
+# Part of every statement. Most texts have none, and are spared the rest.
+_HINT = re.compile(
+    r"[$€£¥₹千万萬億亿만억]|000|thou|mil|bil|tril|la[ck]|cr\b|cror|taus|migl|duiz|t[uy]s|m[ilr]?[nod]s?\b|bl?n\b"
+    r"|eur|usd|chf|sek|nok|dkk|gbp|rmb|(?<![a-z])rs\b"
+)
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than|exceto|excepto|sauf|außer)\b")
 _SHARES = re.compile(
     r"(?<!per )(?<!per-)(?<!common )\b(?:shares?|units|options|awards|ações|acciones)\b|\bof (?:common )?shares"

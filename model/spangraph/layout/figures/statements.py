@@ -18,7 +18,7 @@ from spangraph.layout.figures.units import PER_SHARE
 _SCALE = re.compile(r"in (?:thousands|millions|billions)\b[^.()]{0,90}")
 _GENERAL = re.compile(r"(?:amounts|dollars|figures|values|tabular|tables|\$)[^.()]{0,60}$")
 _ANY_SCALE = re.compile(r"(?<!\d )\b(?:thousands|mill?(?:ion|on|h|ia)|billions|lakh|crore)|'000|[千万億]")
-_SHORT_LINE = 100  # characters
+_SHORT_LINE = 80  # characters
 _FOOTNOTE = re.compile(r"\(\w{1,2}\)|[ *]|\d [a-z]")  # a raised mark is folded into a space
 
 
@@ -32,7 +32,13 @@ class Statements:
         blocks: Mapping[int, list[Figure]],
     ) -> None:
         self._document, self._texts = document, texts
-        self.of_tables = [self._of_table(cells) for cells in tables]
+        own = [_own_statement(cells) for cells in tables]
+        pages = [int(document.page[cells[0].span]) for cells in tables]
+        stating = {page for page, stated in zip(pages, own, strict=True) if stated[:2] != (None, None)}
+        of_pages = {page: self._of_page(page) for page in set(pages) - stating}
+        self.of_tables = [
+            first_stated([stated, of_pages.get(page, SILENT)]) for page, stated in zip(pages, own, strict=True)
+        ]
         self._currencies = Counter(stated.currency for stated in self.of_tables if stated.currency)
         signed = sum(any(amounts[cell.span].mark == DOLLAR for cell in cells) for cells in tables)
         self.general = self._general(DOLLAR if 2 * signed > len(tables) else None)
@@ -42,20 +48,17 @@ class Statements:
         }
         self._of_prose = self.general._replace(only_money=True) if self._omits_scale_words(blocks) else SILENT
 
-    def _of_table(self, cells: list[Cell]) -> Stated:
+    def _of_page(self, page: int) -> Stated:
         """A slide or a statement may give its scale once, on a short line anywhere on the page."""
-        stated = _own_statement(cells)
-        if stated.money is not None or stated.shares is not None:
-            return stated
         document = self._document
-        spans = document.on_page(int(document.page[cells[0].span]))
+        spans = document.on_page(page)
         is_free = (document.table[spans.start : spans.stop] == NONE) & (
             document.kind[spans.start : spans.stop] != Kind.FIGURE
         )
         lines = (self._texts.whole(spans[i]) for i in np.flatnonzero(is_free).tolist())
         found = {read_statement(line) for line in lines if len(line) < _SHORT_LINE} - {SILENT}
         is_agreed = len({other.money for other in found}) == 1 and all(other.money for other in found)
-        return first_stated([stated, min(found, key=str)]) if is_agreed else stated
+        return min(found, key=str) if is_agreed else SILENT
 
     def _general(self, sign: str | None) -> Stated:
         """The scale of a table that states none: what the rest of the document keeps to, or declares for all."""

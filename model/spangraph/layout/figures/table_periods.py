@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.balances import DOUBT, Evidence, Odds
+from spangraph.layout.figures.balances import DOUBT, OVERRULE, Evidence, Odds
 from spangraph.layout.figures.captions import Captions, Reading
 from spangraph.layout.figures.cells import Cell, Row
 from spangraph.layout.figures.dates import Named
@@ -35,12 +35,15 @@ class TablePeriods:
         for span, dated, is_open, row_evidence, column_evidence in self.place(cells):
             if row_evidence:
                 odds = odds_of(row_evidence) + odds_of(column_evidence)
-                if odds > (0 if dated.months == 0 else DOUBT):
-                    dated = Dated(dated.end, 0, dated.year)
-                elif dated.months <= 0:
-                    dated = dated._replace(months=NONE) if is_open or odds > -DOUBT else self._calendar.as_flow(dated)
+                dated = dated if dated.months > 0 and odds < DOUBT else self._settle(dated, odds, is_open)
             periods[span] = dated
         return periods
+
+    def _settle(self, dated: Dated, odds: float, is_open: bool) -> Dated:
+        """A balance, a flow, or no length at all where the words and the headings pull equally."""
+        if odds > (OVERRULE if dated.months > 0 else 0 if dated.months == 0 else DOUBT):
+            return Dated(dated.end, 0, dated.year)
+        return Dated(dated.end, NONE, dated.year) if is_open or odds > -DOUBT else self._calendar.as_flow(dated)
 
     def place(self, cells: list[Cell]) -> Iterator[Placed]:
         rows = {cell.row_number: cell.row for cell in cells}
@@ -106,7 +109,7 @@ def _falls_due(cell: Cell) -> bool:
 
 
 def _row_evidence(rows: dict[int, Row], lines: dict[int, Line], labels: str) -> dict[int, Evidence]:
-    evidence = {}
+    evidence: dict[int, Evidence] = {}
     above, after = "", Mark.PLAIN
     for number, row in rows.items():
         evidence[number] = (

@@ -31,6 +31,7 @@ _IN_PERCENT = re.compile(r"\((?:in |em |en )?(?:%|percent)|\b(?:in|em|en) (?:%|p
 _EQUITY = re.compile(
     r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|numerator|\d{3}"
 )
+_IN_FULL = 1e7  # a figure this long is seldom in thousands or millions
 _SIZES = (0, 100, 999, 9_999)  # nothing below tells figures apart more finely than these
 
 _K = TypeVar("_K")
@@ -79,8 +80,9 @@ class TableUnits:
         self._is_percent = is_bare and bool(_IN_PERCENT.search(f"{first.corner} {first.subtitle} {first.title}"))
         self._is_shares = is_bare and read_cues(f"{first.corner} {first.lead}").shares
         # Among tables of "$", one that has none and names no account counts things.
+        is_long = max(amount.size for amount in self._amounts) >= _IN_FULL
         self._is_counts = (
-            is_bare and general.currency == DOLLAR and not any(_ACCOUNT.search(c.row.label) for c in cells)
+            is_bare and general.currency == DOLLAR and (is_long or not any(_ACCOUNT.search(c.row.label) for c in cells))
         )
 
     def measures(self) -> dict[int, Measure]:
@@ -156,7 +158,7 @@ class TableUnits:
         if shape.size <= 2 and (row.label.percent or column.nearest.percent or column.is_percent):
             return True
         is_bare = self._stated.money is None and not self._has_signs
-        is_rate = row.label.rate and (self._has_percents or self._stated.money is None)
+        is_rate = (row.label.rate or row.section.rate) and (self._has_percents or self._stated.money is None)
         return shape.size <= 1 and (
             self._is_percent
             or (row.section.percent and is_bare)
