@@ -209,3 +209,16 @@ def test_another_language_gets_no_length_that_its_words_do_not_give():
     )
     assert report.document.value[report["105.950"]] == 105950
     assert [report.period(cell)[1] for cell in ("1.102", "2.202", "3.302")] == [12, 0, None]
+
+
+def test_whole_years_in_a_quarters_release_do_not_make_it_annual():
+    report = Report(
+        "Results for the first quarter of 2023\n\nExample Company",
+        """
+                          Three Months Ended     Full Year
+                               April 2, 2023      Guidance
+        Net sales                        101           102
+        Net income                       201           202
+        """,
+    )
+    assert report.own() == ("2023-04-02", 3, 2023)

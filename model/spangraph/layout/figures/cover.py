@@ -92,9 +92,12 @@ def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
         if day and named.months in (None, 0, 12) and month_of(end) - month_of(day) in (3, 6, 9):
             earlier[month_of(end) - month_of(day)] += count * (3 if named.months else 1)
     longest = max((6, 9, 12), key=lambda months: lengths[months])
-    if lengths[longest] and 4 * lengths[longest] >= lengths[3] and not (longest == 12 and stated and earlier):
+    quarter = next((named.quarter for named in cover if named.quarter), None)
+    # A quarter's report may show whole years too, as guidance or for comparison.
+    is_interim = (stated and earlier) or (quarter and any(named.months == 3 for named in headed))
+    if lengths[longest] and 4 * lengths[longest] >= lengths[3] and not (longest == 12 and is_interim):
         return longest
-    if quarter := next((named.quarter for named in cover if named.quarter), None):
+    if quarter:
         return 3 * quarter
     if earlier:
         return earlier.most_common(1)[0][0]
