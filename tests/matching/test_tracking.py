@@ -13,7 +13,7 @@ from spangraph.matching.tracking import track
 from spangraph.model import Model
 from spangraph.samples import sample_series
 from spangraph.training.calibration import calibrate
-from spangraph.training.calibration.erasing import erase, rows_of
+from spangraph.training.calibration.altering import erase, rows_of
 from spangraph.training.labels import Corpus, Source
 from spangraph.training.labels.series import mine_series
 from tests.matching.pages import cell, showing, table_pdf
@@ -114,6 +114,13 @@ def test_a_removed_row_is_absent(model, calibration):
     gone, kept = track([place(a, 1, "Plums"), place(a, 1, "Cherries")], b, calibration)
     assert (gone.status, gone.evidence[0]) == ("absent", "its table is there without this row")
     assert (kept.status, kept.match) == ("matched", place(b, 1, "Cherries"))
+
+
+@pytest.mark.parametrize("year", [2024, 2027])
+def test_a_new_row_in_the_place_of_a_lost_one_is_not_matched(model, calibration, year):
+    later = annual(model, year, [*FRUIT[:2], None, "Walnuts", *FRUIT[4:]])
+    pick = place(annual(model, 2023, [*FRUIT[:3], None, *FRUIT[4:]]), 1, "Plums")
+    assert track([pick], later, calibration)[0].status != "matched"
 
 
 def test_a_confirmed_point_guides_the_reports_beyond_it(model, calibration):

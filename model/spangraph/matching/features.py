@@ -70,7 +70,10 @@ def _periods(found: Candidates) -> Features:
     known = (own.extent != NONE) & (theirs.extent != NONE)
     same_dates = (a.end[found.own] == b.end[found.theirs]) & (a.end[found.own] != NONE)
     same_form = a.period_months == b.period_months
-    one_length = {a.period_months, b.period_months} & {3, 12}
+    # A year stands in for a quarter only in a report that has no quarters of its own to offer.
+    sides = (a, found.own), (b, found.theirs)
+    fourth_quarter = np.any([(side.months[spans] == 3) & (side.period_months == 12) for side, spans in sides], axis=0)
+    one_length = bool({a.period_months, b.period_months} & {3, 12}) & ~fourth_quarter
     one_year_end = ((own.extent == Extent.YEAR_END) != (theirs.extent == Extent.YEAR_END)) & known & ~balances
     fits = same_age & ~other_extent
     row = groups(paired(found.own, found.b.passage[found.theirs]))
@@ -84,8 +87,8 @@ def _periods(found: Candidates) -> Features:
         "comparative cell": same_dates & ~same_age & ~found.a.inline[found.own],
         "other age": own.both_dated(theirs) & ~same_age,
         "same extent": known & ~other_extent,
-        "other length": other_extent & ~balances & (not one_length),
-        "other length in one-length report": other_extent & ~balances & bool(one_length),
+        "other length": other_extent & ~balances & ~one_length,
+        "other length in one-length report": other_extent & ~balances & one_length,
         "balance against flow": known & balances,
         "same dates": same_dates & (a.period_end != b.period_end),
         "one undated": (own.back == UNKNOWN) != (theirs.back == UNKNOWN),
@@ -179,6 +182,7 @@ def _names(found: Candidates) -> Features:
         "their label is somewhere here": np.isin(b.names[theirs[:, LABEL]], a.rows.name) & (theirs[:, LABEL] != NONE),
         "title is somewhere there": np.isin(a.names[own[:, TITLE]], b.names) & (own[:, TITLE] != NONE),
         "label as heading": np.maximum(overlap(LABEL, HEADING), overlap(HEADING, LABEL)) * labelled,
+        "label and section swapped": overlap(LABEL, SECTION) * overlap(SECTION, LABEL) * labelled,
         "label as section": np.maximum(overlap(LABEL, SECTION), overlap(SECTION, LABEL)) * labelled,
         "caption overlap": _edge_overlap(found, Edge.CAPTION),
         "parent section overlap": _edge_overlap(found, Edge.PARENT_SECTION),

@@ -7,7 +7,8 @@ import numpy as np
 
 from spangraph.columns import Floats
 from spangraph.matching.calibration import Calibration
-from spangraph.training.calibration.cases import Cases, Embed, make_cases
+from spangraph.training.calibration.altering import Embed
+from spangraph.training.calibration.cases import Cases, make_cases
 from spangraph.training.calibration.fitting import adapt, bar_for, fit_afresh
 from spangraph.training.labels.corpus import Corpus
 

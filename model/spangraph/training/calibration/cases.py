@@ -1,24 +1,22 @@
 """Picks with known answers, measured as tracking would measure them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from spangraph.columns import Array, Bools, Floats, Ints
-from spangraph.layout.document import NONE, Document, Kind
+from spangraph.layout.document import NONE, Kind
 from spangraph.matching.arrays import join, paired
 from spangraph.matching.candidates import MOST, Candidates, Features
 from spangraph.matching.features import measure
 from spangraph.matching.profile import Profile, profile_of
 from spangraph.matching.tracking import candidate_batches
 from spangraph.report import Report
-from spangraph.training.calibration.erasing import erase, rows_of
+from spangraph.training.calibration.altering import Embed, rows_of, undated, with_other_figures, without
 from spangraph.training.labels.corpus import Corpus, Links, Source
 from spangraph.training.labels.tagged import absences, counterparts, untagged_in
-
-Embed = Callable[[Sequence[Document]], Sequence[Floats]]
 
 
 class Recipe(NamedTuple):
@@ -31,6 +29,7 @@ _KINDS = {
     "tagged": Recipe(400, 1.0, 0.005),
     "prose": Recipe(150, 1.0, 0.005),
     "series": Recipe(120, 0.7),
+    "reworded": Recipe(60, 0.7, 0.02),
     "series prose": Recipe(20, 0.3),
     "text": Recipe(20, 0.5),
     "pairs": Recipe(2000, 1.0),
@@ -39,7 +38,7 @@ _KINDS = {
     "erased": Recipe(60, 0.7, 0.02),  # some stand elsewhere too, restated or in another scale
     "other company": Recipe(60, 0.3),
 }
-_ERASED_ROWS = 40
+_ERASED_ROWS, _ERASED_LINES = 40, 8
 _UNDATED = 0.12  # the share of pairs asked again with no periods, as in a language whose dates are not read
 
 
@@ -111,7 +110,9 @@ def questions(
             question = Question(reports[a], reports[b], sources[a].company, picks, left, right)
             yield question
             if random.random() < _UNDATED:
-                yield replace(question, source=_undated(reports[a], embed), target=_undated(reports[b], embed))
+                yield replace(question, source=undated(reports[a], embed), target=undated(reports[b], embed))
+            if links.origin == "series":
+                yield _reworded(question)
             if b not in erased and len(left):
                 erased.add(b)
                 yield _with_rows_erased(question, embed, random)
@@ -137,35 +138,40 @@ def _labels(a: Source, b: Source, links: Links, backwards: bool) -> tuple[dict[s
     return {"series": left[number & ~inline], "series prose": left[inline], "text": left[~number]}, left, right
 
 
-def _undated(report: Report, embed: Embed | None) -> Report:
-    unknown = np.full_like(report.document.end, NONE)
-    document = replace(report.document, end=unknown, months=unknown, period_end=NONE, period_months=NONE)
-    return Report(report.id, document, embed([document])[0] if embed else report.vectors)
+def _reworded(question: Question) -> Question:
+    """Rows whose label or section changed, with no echo to go by, as when the reports are years apart."""
+    a, b, left, right = profile_of(question.source), profile_of(question.target), question.left, question.right
+    kept = left[a.row_name[left] == b.row_name[right]]
+    changed = np.setdiff1d(left[a.ledger.row[left] != NONE], kept)
+    return replace(question, target=with_other_figures(question.target), picks={"reworded": changed})
 
 
 def _with_rows_erased(question: Question, embed: Embed | None, random: np.random.Generator) -> Question:
-    """Erase every counterpart of some picks. The picks in the rows beside them make cases too, which still match."""
-    left, right, target = question.left, question.right, question.target
-    b = profile_of(target)
-    in_table = profile_of(question.source).ledger.row[left] != NONE
-    chosen = [
-        random.permutation(np.unique(left[kind]))[:count] for kind, count in ((in_table, _ERASED_ROWS), (~in_table, 8))
-    ]
-    erased = rows_of(b.document, right[np.isin(left, np.concatenate(chosen))])
-    document = erase(b.document, erased)
-    vectors = embed([document])[0] if embed else target.vectors[~erased]
+    """Erase every counterpart of some picks. The picks in the rows beside them make cases too, which still match.
 
+    Some of those neighbours are erased from the source instead, so that a new row seems to take the lost one's place.
+    """
+    left, right = question.left, question.right
+    a, b = profile_of(question.source), profile_of(question.target)
+    in_table = a.ledger.row[left] != NONE
+    rows, lines = (random.permutation(np.unique(left[kind])) for kind in (in_table, ~in_table))
+    erased = rows_of(b.document, right[np.isin(left, np.r_[rows[:_ERASED_ROWS], lines[:_ERASED_LINES]])])
     remains = np.isin(b.figure[right], b.figure[~erased]) & (b.digits[right] >= 3)
-    remains |= _stands_elsewhere(b, right, erased)
-    gone = np.setdiff1d(left, left[~erased[right] | remains | (b.is_number[right] & (b.digits[right] < 2))])
-    beside = np.isin(b.ledger.row[right], np.add.outer([-1, 1], b.ledger.row[erased & (b.ledger.row != NONE)]))
-    kept = ~erased[right]
-    neighbours = random.permutation(left[kept & beside & in_table])[: _KINDS["erased"].most]
-    picks = {"erased": gone, "series": neighbours}
-    renumbered = (np.cumsum(~erased) - 1)[right[kept]]
-    return Question(
-        question.source, Report("erased", document, vectors), question.company, picks, left[kept], renumbered
-    )
+    remains |= ~erased[right] | _stands_elsewhere(b, right, erased) | (b.is_number[right] & (b.digits[right] < 2))
+    gone = np.setdiff1d(left, left[remains])
+
+    lost_rows = b.ledger.row[erased & (b.ledger.row != NONE)]
+    beside = np.isin(b.ledger.row[right], np.add.outer([-1, 1], lost_rows)) & in_table & ~erased[right]
+    replaced = beside & np.isin(b.ledger.row[right], random.permutation(np.unique(lost_rows))[::3] + 1)
+    new = rows_of(a.document, left[replaced])
+    source, target = without(question.source, new, embed), without(question.target, erased, embed)
+    if random.random() < 0.5:
+        target = with_other_figures(target)
+
+    own, theirs, kept = np.cumsum(~new) - 1, np.cumsum(~erased) - 1, ~new[left] & ~erased[right]
+    neighbours = random.permutation(left[kept & beside])[: _KINDS["erased"].most]
+    picks = {"erased": own[gone[~new[gone]]], "series": own[neighbours]}
+    return Question(source, target, question.company, picks, own[left[kept]], theirs[right[kept]])
 
 
 def _stands_elsewhere(report: Profile, spans: Ints, erased: Bools) -> Bools:

@@ -1,16 +1,38 @@
-"""Erase rows from a read document, to make cases whose counterpart is gone while its table remains."""
+"""Altered reports, for the cases that labels hardly hold: a row that is gone, no periods, no figures in common."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
-from spangraph.columns import Bools, Ints
+from spangraph.columns import Bools, Floats, Ints
 from spangraph.layout.document import NONE, Document, Edge
 from spangraph.matching.arrays import paired
+from spangraph.report import Report
+
+Embed = Callable[[Sequence[Document]], Sequence[Floats]]
 
 _PASSING = (Edge.UP, Edge.DOWN, Edge.ROW_ABOVE, Edge.ROW_BELOW)  # edges that go on past an erased span
 _NOT_BY_SPAN = ("page_size", "unread", "phrases", "units")
+
+
+def undated(report: Report, embed: Embed | None) -> Report:
+    unknown = np.full_like(report.document.end, NONE)
+    document = replace(report.document, end=unknown, months=unknown, period_end=NONE, period_months=NONE)
+    return Report(report.id, document, embed([document])[0] if embed else report.vectors)
+
+
+def with_other_figures(report: Report) -> Report:
+    """Every value a little larger, so that none is an echo. Vectors do not carry exact figures, so they stay."""
+    value = report.document.value
+    grown = np.where(value % 1 == 0, np.rint(1.137 * value), np.round(1.137 * value, 2))
+    return replace(report, document=replace(report.document, value=grown))
+
+
+def without(report: Report, erased: Bools, embed: Embed | None) -> Report:
+    document = erase(report.document, erased)
+    return Report(report.id, document, embed([document])[0] if embed else report.vectors[~erased])
 
 
 def rows_of(document: Document, spans: Ints) -> Bools:
