@@ -58,6 +58,12 @@ def test_words_pick_the_reports_own_period_and_nonsense_is_never_matched(server,
         assert "matched" not in {point["status"] for point in one["points"]}
 
 
+def test_words_may_name_the_length_and_the_year(server, series, samples):
+    texts = ["net income", "net income 2023", "net income nine months", "net income year to date 2023"]
+    found = server.post("/v1/track", texts=texts, source=series[2], documents=[])["series"]
+    assert [one["span"]["value"] for one in found] == [samples[2].figure("income", "Net income", i) for i in range(4)]
+
+
 def test_words_for_a_discontinued_line_are_found_in_an_earlier_report(server, series, samples):
     (found,) = server.post("/v1/track", texts=["consumer net sales"], collection="series")["series"]
     assert found["query"]["sure"]

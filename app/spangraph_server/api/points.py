@@ -1,28 +1,22 @@
 """Series and points as JSON, and their shapes for the OpenAPI document."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from spangraph.matching import points
+from spangraph.matching.comparison import Alignment
 from spangraph.report import Place
 from spangraph_server.api import schemas
 from spangraph_server.api.documents import described
-from spangraph_server.api.replies import Json, span_json
+from spangraph_server.api.replies import Json, spans_json
 from spangraph_server.service import Service
 from spangraph_server.store.trackers import Verdict
 from spangraph_server.tracking.naming import label_of
 from spangraph_server.tracking.series import Lead, Tracked
 
-UNAVAILABLE = {
-    "status": "unavailable",
-    "confidence": 0,
-    "match": None,
-    "evidence": [],
-    "alternatives": [],
-    "restatement": None,
-}
+NO_POINT = points.Point("absent", 0.0, None)
 
 
 class Alternative(BaseModel):
@@ -79,46 +73,63 @@ def table_json(service: Service, tracked: Tracked) -> Json:
 
 
 def series_json(tracked: Tracked) -> list[Json]:
-    documents = [record.id for record in tracked.documents]
-    return [_series(lead, documents, row) for lead, row in zip(tracked.leads, tracked.points, strict=True)]
+    picks = [lead.place for lead in tracked.leads if lead.place]
+    spans = spans_json([*picks, *_places_in(point for row in tracked.points for point in row if point)])
+
+    def series(lead: Lead, row: Sequence[points.Point | None]) -> Json:
+        found = lead.found
+        holding = {key: one.verdict for key, one in lead.reviews.items() if one.place or one.verdict == "rejected"}
+        return {
+            "id": lead.id,
+            "label": lead.label,
+            "qualifier": lead.qualifier,
+            "span": lead.place and spans[lead.place],
+            "notice": lead.notice,
+            "query": found and {"text": found.text, "sure": found.sure, "others": [*map(label_of, found.others)]},
+            "points": [
+                _point(record.id, point, spans, holding.get(record.id))
+                for record, point in zip(tracked.documents, row, strict=True)
+            ],
+        }
+
+    return [series(lead, row) for lead, row in zip(tracked.leads, tracked.points, strict=True)]
 
 
-def _series(lead: Lead, documents: Sequence[str], row: Sequence[points.Point | None]) -> Json:
-    verdicts = {
-        key: review.verdict for key, review in lead.reviews.items() if review.place or review.verdict == "rejected"
-    }
+def alignment_json(found: Alignment, second: str) -> Json:
+    firsts = [place for place, _ in found.matches]
+    spans = spans_json([*firsts, *found.new, *found.gone, *_places_in(point for _, point in found.matches)])
     return {
-        "id": lead.id,
-        "label": lead.label,
-        "qualifier": lead.qualifier,
-        "span": _optional(lead.place),
-        "notice": lead.notice,
-        "query": (found := lead.found)
-        and {"text": found.text, "sure": found.sure, "others": [*map(label_of, found.others)]},
-        "points": [point_json(key, point, verdicts.get(key)) for key, point in zip(documents, row, strict=True)],
+        "matches": [{"span": spans[place], "point": _point(second, point, spans)} for place, point in found.matches],
+        "new": [spans[place] for place in found.new],
+        "gone": [spans[place] for place in found.gone],
+        "restated": [_restatement(change, spans) for change in found.restated],
     }
 
 
-def point_json(document: str, point: points.Point | None, review: Verdict | None = None) -> Json:
-    if point is None:
-        return {"document": document, **UNAVAILABLE, "review": None}
+def _places_in(some: Iterable[points.Point]) -> Iterator[Place]:
+    for point in some:
+        yield from (other.place for other in point.alternatives)
+        if point.match:
+            yield point.match
+        if point.restatement:
+            yield from (point.restatement.original, point.restatement.restated)
+
+
+def _point(
+    document: str, point: points.Point | None, spans: Mapping[Place, Json], review: Verdict | None = None
+) -> Json:
+    shown = point or NO_POINT
     return {
         "document": document,
-        "status": point.status,
-        "confidence": point.confidence,
-        "match": _optional(point.match),
-        "evidence": point.evidence,
-        "alternatives": [
-            {"span": span_json(other.place), "confidence": other.confidence} for other in point.alternatives
-        ],
-        "restatement": point.restatement and restatement_json(point.restatement),
+        "status": point.status if point else "unavailable",
+        "confidence": shown.confidence,
+        "match": shown.match and spans[shown.match],
+        "evidence": shown.evidence,
+        "alternatives": [{"span": spans[other.place], "confidence": other.confidence} for other in shown.alternatives],
+        "restatement": shown.restatement and _restatement(shown.restatement, spans),
         "review": review,
     }
 
 
-def restatement_json(restatement: points.Restatement) -> Json:
-    return {"original": span_json(restatement.original), "restated": span_json(restatement.restated)}
-
-
-def _optional(place: Place | None) -> Json | None:
-    return None if place is None else span_json(place)
+def _restatement(change: points.Restatement, spans: Mapping[Place, Json]) -> Json:
+    return {"original": spans[change.original], "restated": spans[change.restated]}

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from spangraph.matching.search import Query
 from spangraph_server.api import points, schemas
 from spangraph_server.api.context import Served, Slow
-from spangraph_server.api.points import point_json, restatement_json, table_json
-from spangraph_server.api.replies import Reply, span_json
+from spangraph_server.api.points import alignment_json, table_json
+from spangraph_server.api.replies import Reply
 from spangraph_server.api.schemas import DOCUMENT_ID, OTHER_DOCUMENT_ID, SPAN_ID
 from spangraph_server.api.search import Words
 from spangraph_server.service import Service
@@ -144,18 +144,4 @@ async def track(service: Served, slow: Slow, asked: Track) -> Response:
 @router.post("/v1/align", response_model=Alignment)
 async def align(service: Served, slow: Slow, asked: Align) -> Response:
     """Every figure of two documents: what matches, what is new, what is gone and what was restated."""
-
-    def compare() -> Response:
-        found = service.follower.align(asked.a, asked.b)
-        return Reply(
-            {
-                "matches": [
-                    {"span": span_json(own), "point": point_json(asked.b, point)} for own, point in found.matches
-                ],
-                "new": list(map(span_json, found.new)),
-                "gone": list(map(span_json, found.gone)),
-                "restated": list(map(restatement_json, found.restated)),
-            }
-        )
-
-    return await slow.run("analysis", compare)
+    return await slow.run("analysis", lambda: Reply(alignment_json(service.follower.align(asked.a, asked.b), asked.b)))

@@ -29,7 +29,11 @@ def label_of(place: Place) -> str:
     elif span.value is None or not (row or section):
         label = span.text if span.value is None else span.context.title or span.text
     else:
-        label = f"{section}: {row or 'total'}" if section and section != row else row or ""
+        label = (
+            f"{section}: {row or 'total'}"
+            if section and section.casefold() not in (row or "").casefold()
+            else row or ""
+        )
     return one_line(label)[:MAX_LABEL]
 
 
