@@ -70,19 +70,31 @@ def workbook(content, **options):
 @pytest.mark.parametrize(
     ("row", "expected"),
     [
-        ([figure("1,247"), figure("1,300,500", 1000), figure("-1.4", 10**9)], ["USD", "millions", "1247", "1300.500", "-1400"]),
+        (
+            [figure("1,247"), figure("1,300,500", 1000), figure("-1.4", 10**9)],
+            ["USD", "millions", "1247", "1300.500", "-1400"],
+        ),
         ([figure("35,861", 1000, "shares")], ["shares", "millions", "35.861"]),
-        ([figure("2.50", 1, "USD/share"), figure("2.60", 1), figure("2.70", None, None)], ["USD/share", "units", "2.50", "2.60", "2.70"]),
+        (
+            [figure("2.50", 1, "USD/share"), figure("2.60", 1), figure("2.70", None, None)],
+            ["USD/share", "units", "2.50", "2.60", "2.70"],
+        ),
         ([figure("8.2", 1, "percent"), figure("9", 10**6, None)], ["percent", "units", "8.2", "9 (millions)"]),
         ([figure("161,000", 1, None)], ["", "units", "161000"]),
         ([figure("12"), figure("13", None)], ["USD", "millions", "12", "13 (scale unknown)"]),
         ([figure("12", None), figure("13", None)], ["USD", "scale unknown", "12", "13"]),
         ([figure("12"), figure("13", unit="EUR")], ["USD", "millions", "12", "13 (EUR, millions)"]),
-        ([figure("12"), figure("11"), figure("1.5", 1, "USD/share")], ["USD", "millions", "12", "11", "1.5 (USD/share)"]),
-        ([figure("12"), figure("13", status="uncertain"), figure("", status="absent")], ["USD", "millions", "12", "uncertain: 13", "absent"]),
+        (
+            [figure("12"), figure("11"), figure("1.5", 1, "USD/share")],
+            ["USD", "millions", "12", "11", "1.5 (USD/share)"],
+        ),
+        (
+            [figure("12"), figure("13", status="uncertain"), figure("", status="absent")],
+            ["USD", "millions", "12", "uncertain: 13", "absent"],
+        ),
         ([figure("0"), figure("n/a", None, None)], ["USD", "millions", "0", "n/a"]),
     ],
-)  # fmt: skip
+)
 def test_a_value_is_a_number_only_in_its_rows_unit_and_scale(row, expected):
     line = csv_rows(table(row), scale=10**6)[1]
     assert line[2:4] + line[4:-1:2] == expected
@@ -130,6 +142,12 @@ def test_the_workbook_shows_lengths_doubts_and_restatements_on_real_numbers():
     assert line[5:9:2] == ["3 months to 2024-03-31", "9 months to 2024-03-31"] and "Restated to 11" in line[-1]
     points = json.loads(written("json", content))["series"][0]["points"]
     assert [(point["value"], point["months"]) for point in points[1:3]] == [(20, 9), (None, 3)]
+
+
+def test_an_empty_tracker_exports(server, series, save):
+    tracker = save([])
+    assert openpyxl.load_workbook(io.BytesIO(tracker.download("export.xlsx")))["Figures"].max_row == TOP - 1
+    assert not PdfReader(io.BytesIO(tracker.download(f"documents/{series[0]}/highlighted.pdf"))).pages[2].annotations
 
 
 def test_documents_that_are_not_ready_keep_a_column_and_equal_names_stay_apart():

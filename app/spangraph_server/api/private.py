@@ -1,4 +1,4 @@
-"""The service for the length of one command, on a Unix socket, so that commands speak to it as to any server."""
+"""The service for the length of one command, which speaks to it as to any server."""
 
 import socket
 import threading
@@ -14,16 +14,17 @@ from spangraph_server.settings import Settings
 
 
 @contextmanager
-def serve_privately(settings: Settings, address: str, warm: bool) -> Iterator[None]:
-    """Unless `warm`, worker processes start only if they are needed."""
-    with Service(settings) as service, socket.create_server(address, family=socket.AF_UNIX) as listener:
+def serve_privately(settings: Settings, warm: bool) -> Iterator[str]:
+    """Gives its URL. Unless `warm`, worker processes start only if they are needed."""
+    assert settings.api_key, "other users of this machine can reach the port"
+    with Service(settings) as service, socket.create_server(("127.0.0.1", 0)) as listener:
         app = create_app(service, service.warm_up() if warm else Future())
         config = uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
         server = uvicorn.Server(config)
         thread = threading.Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            yield
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
             server.should_exit = True
             thread.join()

@@ -68,7 +68,9 @@ class Placed(schemas.Request):
 
     @property
     def pick(self) -> Pick:
-        reviews = {key: Review(one.verdict, one.anchor and one.anchor.anchor) for key, one in self.reviews.items()}
+        reviews = {
+            key: Review(one.verdict, one.anchor.anchor if one.anchor else None) for key, one in self.reviews.items()
+        }
         return Pick(one_line(self.label), one_line(self.qualifier), self.anchor.anchor, reviews)
 
 

@@ -12,8 +12,10 @@ from spangraph_server.cli.uploads import Password, find_pdfs, upload_all
 
 
 def command(
-    paths: Annotated[list[Path], typer.Argument(help="PDFs, or folders of them.")],
-    collection: Annotated[list[str] | None, typer.Option("--collection", "-c", help="Put them in this one.")] = None,
+    paths: Annotated[list[Path], typer.Argument(metavar="PDF", help="PDFs, or folders of them.")],
+    collection: Annotated[
+        list[str] | None, typer.Option("--collection", "-c", metavar="NAME", help="Put them in this one.")
+    ] = None,
     password: Password = None,
     as_json: AsJson = False,
     url: Url = None,

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import signal
 import socket
 import tempfile
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 
 Url = Annotated[str | None, typer.Option(help="The server to use.", show_default="SPANGRAPH_URL")]
 Folder = Annotated[Path | None, typer.Option("--data-dir", help="Work on this data folder, with no server running.")]
-
-PRIVATE_URL = "http://localhost"  # reached through a socket that only this user can open
 
 
 @contextmanager
@@ -77,7 +76,7 @@ def _usual_place() -> tuple[str | None, Path | None]:
 
 @contextmanager
 def _own_service(folder: Path | None, model: Path | None, warm: bool) -> Iterator["Client"]:
-    import httpx
+    from pydantic import SecretStr
 
     from spangraph_server.api.private import serve_privately
     from spangraph_server.client import Client
@@ -86,16 +85,15 @@ def _own_service(folder: Path | None, model: Path | None, warm: bool) -> Iterato
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the temporary copies of PDFs are removed
     logging.getLogger("spangraph_server").setLevel(logging.ERROR)  # a command reports its own failures
-    with tempfile.TemporaryDirectory(prefix="spangraph-") as scratch:
-        # A folder is self-contained, whatever database, bucket or broker the environment names for a server.
-        settings = Settings.load(data_dir=folder or Path(scratch, "data"), model=model, query_process=False).model_copy(
-            update=dict.fromkeys(("api_key", "database_url", "blob_url", "broker_url"))
-        )
-        address = str(Path(scratch, "socket"))
-        with ExitStack() as stack:
-            try:
-                stack.enter_context(serve_privately(settings, address, warm))
-            except FolderInUse:
-                remedy = "If that is a server, give its address with --url"
-                raise InputError(f"Another spangraph is using the data folder {folder}. {remedy}.") from None
-            yield stack.enter_context(Client(PRIVATE_URL, transport=httpx.HTTPTransport(uds=address)))
+    key = secrets.token_hex(16)
+    # A folder is self-contained, whatever database, bucket or broker the environment names for a server.
+    own = {"api_key": SecretStr(key), **dict.fromkeys(("database_url", "blob_url", "broker_url"))}
+    with ExitStack() as stack:
+        folder = folder or Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="spangraph-")))
+        settings = Settings.load(data_dir=folder, model=model, query_process=False).model_copy(update=own)
+        try:
+            url = stack.enter_context(serve_privately(settings, warm))
+        except FolderInUse:
+            remedy = "If that is a server, give its address with --url"
+            raise InputError(f"Another spangraph is using the data folder {folder}. {remedy}.") from None
+        yield stack.enter_context(Client(url, key))

@@ -27,7 +27,12 @@ def command(
     pdf: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A PDF.")],
     out: Annotated[
         list[Path] | None,
-        typer.Option("--out", "-o", help="Write FILE.npy (a row for each span) or FILE.json (spans with embeddings)."),
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="Write FILE.npy (a row for each span) or FILE.json (spans with embeddings).",
+        ),
     ] = None,
     password: Password = None,
     as_json: AsJson = False,

@@ -69,9 +69,8 @@ def span_columns(span: "Span") -> tuple[object, ...]:
     """Under `SPAN_COLUMNS`."""
     from spangraph_server.exports.grid import period_name, scale_name
 
-    context, is_number = span["context"], span["value"] is not None
-    unit = (
-        ", ".join(filter(None, (span["unit"], span["scale"] != 1 and scale_name(span["scale"])))) if is_number else ""
-    )
+    context = span["context"]
+    scale = None if span["value"] is None or span["scale"] == 1 else scale_name(span["scale"])
+    unit = ", ".join(filter(None, (span["unit"], scale)))
     place = ": ".join(filter(None, (context["section"], context["row"]))) or context["title"]
     return span["page"], span["text"], unit, period_name(span) if span["period"] else "", place

@@ -11,7 +11,9 @@ from spangraph_server.cli.output import AsJson, print_json, print_table, say
 
 
 def command(
-    documents: Annotated[list[str], typer.Argument(help="Ids or names, as `spangraph list` shows them.")],
+    documents: Annotated[
+        list[str], typer.Argument(metavar="NAME", help="Ids or names, as `spangraph list` shows them.")
+    ],
     force: Annotated[bool, typer.Option("--force", help="Even if trackers have picks or reviews in them.")] = False,
     as_json: AsJson = False,
     url: Url = None,

@@ -12,11 +12,17 @@ from spangraph_server.cli.uploads import wait_for_pending
 
 
 def command(
-    words: Annotated[list[str] | None, typer.Argument(help="What to look for, such as: capex 2023.")] = None,
+    words: Annotated[
+        list[str] | None, typer.Argument(metavar="WORDS", help="What to look for, such as: capex 2023.")
+    ] = None,
     span: Annotated[str | None, typer.Option(help="A span's id, to find its counterparts instead.")] = None,
     collection: Collection = None,
-    document: Annotated[list[str] | None, typer.Option("--document", "-d", help="Only this id or name.")] = None,
-    kind: Annotated[list[str] | None, typer.Option(help="Only spans of this kind: cell, text or figure.")] = None,
+    document: Annotated[
+        list[str] | None, typer.Option("--document", "-d", metavar="NAME", help="Only this id or name.")
+    ] = None,
+    kind: Annotated[
+        list[str] | None, typer.Option(metavar="KIND", help="Only spans of this kind: cell, text or figure.")
+    ] = None,
     k: Annotated[int, typer.Option("-k", min=1, help="How many hits.")] = 10,
     per_document: Annotated[int | None, typer.Option(min=1, help="At most this many from each document.")] = None,
     as_json: AsJson = False,

@@ -15,7 +15,7 @@ from spangraph_server.cli.options import ModelDir
 from spangraph_server.cli.output import AsJson, check_writable, print_table, say, write_file
 from spangraph_server.cli.picks import read_texts, read_tracker
 from spangraph_server.cli.uploads import Password, Upload, find_pdfs, upload_all, wait_for_pending
-from spangraph_server.text import counted, slug
+from spangraph_server.text import counted, one_line, slug
 
 if TYPE_CHECKING:
     from spangraph_server.client import Client
@@ -24,21 +24,41 @@ if TYPE_CHECKING:
 
 
 def command(
-    paths: Annotated[list[Path] | None, typer.Argument(help="PDFs, or folders of them.")] = None,
-    pick: Annotated[list[str] | None, typer.Option("--pick", "-p", help="Words for a figure. Repeat it.")] = None,
-    picks: Annotated[Path | None, typer.Option(help="A text file with such words on each line.")] = None,
-    tracker: Annotated[str | None, typer.Option(help="A saved tracker's name or id, or its JSON export.")] = None,
-    source: Annotated[
-        Path | None, typer.Option("--from", help="The PDF to look for the words in.", show_default="a recent one")
+    paths: Annotated[list[Path] | None, typer.Argument(metavar="PDF", help="PDFs, or folders of them.")] = None,
+    pick: Annotated[
+        list[str] | None, typer.Option("--pick", "-p", metavar="WORDS", help="Words for a figure. Repeat it.")
     ] = None,
-    collection: Annotated[str | None, typer.Option("--collection", "-c", help="A stored collection to use.")] = None,
+    picks: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A text file with such words on each line.")
+    ] = None,
+    tracker: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A saved tracker's name or id, or its JSON export.")
+    ] = None,
+    source: Annotated[
+        Path | None,
+        typer.Option("--from", metavar="PDF", help="The PDF to look for the words in.", show_default="a recent one"),
+    ] = None,
+    collection: Annotated[
+        str | None, typer.Option("--collection", "-c", metavar="NAME", help="A stored collection to use.")
+    ] = None,
     out: Annotated[
         list[Path] | None,
-        typer.Option("--out", "-o", help="FILE.xlsx, FILE.csv or FILE.json. Repeat it.", show_default="figures.xlsx"),
+        typer.Option(
+            "--out",
+            "-o",
+            metavar="FILE",
+            help="FILE.xlsx, FILE.csv or FILE.json. Repeat it.",
+            show_default="figures.xlsx",
+        ),
     ] = None,
     scale: Annotated[
         Literal["units", "thousands", "millions", "billions"] | None,
-        typer.Option(case_sensitive=False, help="Of amounts.", show_default="the commonest"),
+        typer.Option(
+            case_sensitive=False,
+            metavar="SCALE",
+            help="Of amounts: units, thousands, millions or billions.",
+            show_default="the commonest",
+        ),
     ] = None,
     sources: Annotated[
         bool | None,
@@ -55,7 +75,7 @@ def command(
     from spangraph_server.exports.formats import FORMATS, links_to
     from spangraph_server.exports.grid import SCALES, Grid
 
-    texts = list(dict.fromkeys([*(pick or ()), *(read_texts(picks) if picks else ())]))
+    texts = list(dict.fromkeys(map(one_line, [*(pick or ()), *(read_texts(picks) if picks else ())])))
     from_file = bool(tracker and tracker.lower().endswith(".json"))
     title, places = read_tracker(Path(tracker)) if tracker and from_file else ("Tracked figures", [])
     saved = None if from_file else tracker
@@ -89,7 +109,7 @@ def command(
             ids = None if collection else list(dict.fromkeys(one.document["id"] for one in uploads if one.document))
             if ids == []:
                 raise InputError("None of the files could be read.")
-            start = source and _source_id(client, source, uploads, collection)
+            start = _source_id(client, source, uploads, collection) if source else None
             table = client.track(
                 texts=texts, places=places, source=start, documents=ids, collection=collection, in_time_order=True
             )
@@ -171,7 +191,7 @@ def _print_picks(grid: "Grid") -> None:
 
 
 def _warn(grid: "Grid") -> None:
-    from spangraph_server.exports.grid import unread_notes
+    from spangraph_server.exports.grid import pending_name, unread_notes
 
     notices = [row.series["notice"] for row in grid.rows if row.series["notice"]]
     mixed = [
@@ -179,5 +199,6 @@ def _warn(grid: "Grid") -> None:
     ]
     if len(mixed) > 3:
         mixed = [f"{len(mixed)} figures have periods of different lengths, which are shown beside each value."]
-    for note in dict.fromkeys([*notices, *mixed, *unread_notes(grid.documents)]):
+    missing = [f"{document['name']} has no values: {pending_name(document)}." for document in grid.pending]
+    for note in dict.fromkeys([*notices, *mixed, *missing, *unread_notes(grid.documents)]):
         say(note, "yellow")

@@ -51,14 +51,7 @@ class ServiceError(Exception):
 class Client:
     """The URL and the key default to SPANGRAPH_URL and SPANGRAPH_API_KEY."""
 
-    def __init__(
-        self,
-        url: str | None = None,
-        api_key: str | None = None,
-        *,
-        timeout: float = 900,
-        transport: httpx.BaseTransport | None = None,
-    ) -> None:
+    def __init__(self, url: str | None = None, api_key: str | None = None, *, timeout: float = 900) -> None:
         url = (url or os.environ.get("SPANGRAPH_URL") or DEFAULT_URL).strip().rstrip("/")
         self.url = url if "://" in url else f"http://{url}"
         key = (api_key or os.environ.get("SPANGRAPH_API_KEY", "")).strip()
@@ -70,7 +63,7 @@ class Client:
             base_url=self.url,
             headers={b"Authorization": f"Bearer {key}".encode()} if key else {},
             timeout=httpx.Timeout(timeout, connect=10),
-            transport=transport or (httpx.HTTPTransport() if is_local else None),  # never through a proxy
+            transport=httpx.HTTPTransport() if is_local else None,  # never through a proxy
         )
 
     def __enter__(self) -> Self:

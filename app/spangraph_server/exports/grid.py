@@ -177,5 +177,5 @@ def _as_printed(span: Span) -> Decimal:
     own = number.as_tuple()
     padding = len(digits) - len(own.digits)
     if number and 0 < padding < 6 and digits.endswith("0" * padding):
-        return Decimal(own._replace(digits=own.digits + (0,) * padding)).scaleb(-padding)
+        return Decimal((own.sign, own.digits + (0,) * padding, int(own.exponent) - padding))
     return number

@@ -1,6 +1,7 @@
 """A copy of a PDF with highlights. This opens the PDF, so a server calls it in a worker process."""
 
 import io
+import logging
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
@@ -32,6 +33,7 @@ def highlight(pdf: bytes, marks: Sequence[Mark]) -> bytes:
                 to_pdf[number] = np.linalg.inv(to_viewer(page.get_bbox(), page.get_rotation()))
         source.save(mended)
 
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # its remarks on a sloppy file quote that file
     writer = PdfWriter(clone_from=mended)
     for mark in marks:
         box = np.array([mark.span["bbox"]]) + MARGIN * np.array([-1, -1, 1, 1])

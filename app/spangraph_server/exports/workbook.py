@@ -26,17 +26,19 @@ MOST_LINKS = 65_530  # Excel's limit for a sheet
 MOST_TIP = 255
 LINE_HEIGHT, MOST_LINES = 15, 8
 
-GREY = {"font_color": "#667085"}
-BODY = {"valign": "vcenter", "bottom": 1, "bottom_color": "#E4E7EC"}
-HEADER = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F2A44", "text_wrap": True, "valign": "vcenter"}
-LEFT = {"align": "left", "indent": 1}
-RIGHT = {"align": "right"}
-WRAP = {"text_wrap": True}
-LINK = {"font_color": "#1849A9"}
-WARNING = {"font_color": "#B54708", "bold": True}
-UNCERTAIN = {"bg_color": "#FEDF89", "font_color": "#7A2E0E", "italic": True}
-RESTATED = {"bg_color": "#E3D7FE", "font_color": "#42307D"}
-REVIEWED = {"bg_color": "#D1FADF"}
+Look = dict[str, Any]  # properties of a cell's format
+
+GREY: Look = {"font_color": "#667085"}
+BODY: Look = {"valign": "vcenter", "bottom": 1, "bottom_color": "#E4E7EC"}
+HEADER: Look = {"bold": True, "font_color": "#FFFFFF", "bg_color": "#1F2A44", "text_wrap": True, "valign": "vcenter"}
+LEFT: Look = {"align": "left", "indent": 1}
+RIGHT: Look = {"align": "right"}
+WRAP: Look = {"text_wrap": True}
+LINK: Look = {"font_color": "#1849A9"}
+WARNING: Look = {"font_color": "#B54708", "bold": True}
+UNCERTAIN: Look = {"bg_color": "#FEDF89", "font_color": "#7A2E0E", "italic": True}
+RESTATED: Look = {"bg_color": "#E3D7FE", "font_color": "#42307D"}
+REVIEWED: Look = {"bg_color": "#D1FADF"}
 LEGEND = (("? uncertain: a guess to check", UNCERTAIN), ("* restated", RESTATED), ("reviewed", REVIEWED))
 
 FIGURE_COLUMNS = {"Figure": 46, "Which": 26, "Unit": 17, "Period": 23}
@@ -58,9 +60,7 @@ class Sheet:
         self._format = cache(lambda look: book.add_format(dict(look)))
         self._link, self._links = link, 0
 
-    def put(
-        self, row: int, column: int, value: str | float, *looks: dict[str, Any], source: Span | None = None
-    ) -> None:
+    def put(self, row: int, column: int, value: str | float, *looks: Look, source: Span | None = None) -> None:
         style = self._format(tuple(pair for look in looks for pair in look.items()))
         if source and self._links < MOST_LINKS and (url := self._link(source)):
             self._links += 1
@@ -172,7 +172,7 @@ def _write_sources(page: Sheet, grid: Grid) -> None:
     page.sheet.autofilter(0, 0, len(grid.rows) * len(grid.documents), len(SOURCE_COLUMNS) - 1)
 
 
-def _look(cell: Cell) -> dict[str, Any]:
+def _look(cell: Cell) -> Look:
     return UNCERTAIN if cell.is_uncertain else RESTATED if cell.restated else REVIEWED if cell.point["review"] else {}
 
 

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, delete, func, insert, or_, select, update
@@ -180,7 +180,7 @@ def _unknown(tracker: str) -> Problem:
 
 
 def _anchor(saved: dict[str, Any]) -> Anchor:
-    return Anchor(**saved | {"bbox": tuple(saved["bbox"])})
+    return replace(Anchor(**saved), bbox=tuple(saved["bbox"]))
 
 
 def _placed(anchor: Anchor) -> dict[str, Any]:

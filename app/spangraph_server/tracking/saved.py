@@ -1,6 +1,7 @@
 """What can be done with saved trackers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from spangraph.matching.tracking import track
@@ -82,7 +83,7 @@ class Trackers:
             elif place is None:
                 notice = f"{anchor.text} can no longer be read on page {anchor.page} of {anchor.name}. Pick it again."
             reviews = {
-                document: Reviewed(review.verdict, report, review.anchor and review.anchor.find(report))
+                document: Reviewed(review.verdict, report, review.anchor.find(report) if review.anchor else None)
                 for document, review in pick.reviews.items()
                 if (report := reports.get(document)) is not None
             }
@@ -109,7 +110,7 @@ class Trackers:
             verdict = "rejected"  # confirming that a point is absent says the same
         if place and place.report.id != report.id:
             raise Problem("invalid_request", f"That span is not in {report.record.name}. Give one from that document.")
-        self.store.review(pick.id, document, Review(verdict, place and Anchor.of(place)))
+        self.store.review(pick.id, document, Review(verdict, Anchor.of(place) if place else None))
 
     def release(self, document: str, force: bool) -> None:
         """Before a document is deleted: refuse if trackers rely on it, or move their picks out of it."""
@@ -119,7 +120,8 @@ class Trackers:
             raise Problem("in_use", f"The document holds picks or reviews of {_named(relying)}. {remedy}.")
         for tracker in relying:
             picks = [pick for pick in self.store.picks(tracker.id) if pick.anchor.document == document]
-            self.store.move(self._heirs(tracker, [lead for lead in self.leads(picks) if lead.place]))
+            with suppress(Problem):  # a tracker past its limits must not keep a document from going. Its picks wait
+                self.store.move(self._heirs(tracker, [lead for lead in self.leads(picks) if lead.place]))
 
     def require_unfollowed(self, collection: str) -> None:
         if following := self.store.following(self._storage.collections.require(collection)):
