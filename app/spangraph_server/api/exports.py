@@ -68,9 +68,9 @@ async def highlighted(service: Served, slow: Slow, tracker: str, document: str) 
 
     def write() -> Response:
         found, record = service.trackers.store.get(tracker), service.catalog.record(document)
-        marks, readers = marks_in(_table(service, found), record.id), service.pipeline.readers
-        with service.blob(record, record.pdf_key) as pdf, readers.blaming_the_file("request_seconds"):
-            content = readers.quick.call(highlight_file, pdf, marks, seconds=service.settings.request_seconds)
+        marks = marks_in(_table(service, found), record.id)
+        with service.blob(record, record.pdf_key) as pdf:
+            content = service.pipeline.readers.ask(highlight_file, pdf, marks)
         return Response(
             content, headers=attachment(f"{slug(record.name)}-highlighted.pdf"), media_type="application/pdf"
         )
