@@ -21,6 +21,7 @@ _FEWEST_COMPANIES = 3  # a word that fewer use says more about them than about a
 _SMALLEST_WEIGHT = 0.1
 _PENALTY = 2.0
 _STEPS = 200
+_FEWER_PLACES = ({"label", "section"}, {"label", "section", "above", "table", "caption"})
 
 
 class Example(NamedTuple):
@@ -42,9 +43,17 @@ def features(place: str, text: str) -> dict[tuple[str, str], float]:
     return {(place, term): factor for term in sorted(terms)} if text else {}
 
 
+def _views(example: Example) -> Iterator[Example]:
+    """A cell is also shown with less around it, so that its label learns to decide where headings say nothing."""
+    yield example
+    if example.evidence[0][0] == "label":
+        for places in _FEWER_PLACES:
+            yield example._replace(evidence=tuple(text for text in example.evidence if text[0] in places))
+
+
 def fit(examples: Iterable[Example]) -> Weights:
     """Logistic regression with a squared penalty. The cells of one row share one vote."""
-    distinct = list(dict.fromkeys(examples))
+    distinct = list(dict.fromkeys(view for example in examples for view in _views(example)))
     rows = Counter((example.company, example.evidence[:2]) for example in distinct)
     votes = np.array([1 / rows[example.company, example.evidence[:2]] for example in distinct]) ** 0.5
     truth = np.array([example.is_balance for example in distinct], float)

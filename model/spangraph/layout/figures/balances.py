@@ -16,7 +16,7 @@ WEIGHTS = Path(__file__).with_name("balances.json")
 Evidence = tuple[tuple[str, str], ...]  # texts, each with the name of the place where it stands
 
 Odds = Callable[[Evidence], float]
-DOUBT = 0.4  # log odds nearer to zero than this settle nothing
+DOUBT = 0.8  # log odds nearer to zero than this settle nothing
 OVERRULE = 1.5  # log odds that outweigh a stated "as of" or "year ended"
 
 _SURE = 4.0

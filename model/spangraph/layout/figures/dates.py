@@ -198,7 +198,10 @@ _AFTER_WORD: list[tuple[str, _Rule]] = [  # the words with which a rule can star
     ("quarter", _rule(r"(?:(?<=current )|(?<=this )|(?<=the ))quarter\b", Named(months=3, back=0))),
     ("half", _rule(r"half[- ]years?", Named(months=6))),
     ("month", _rule(rf"month{_ENDED}(?! end\b)", Named(months=1))),
-    ("as at al au zum", _rule(r"as (?:of|at|on)\b|at\b|a[lu](?= \d)|zum(?= \d)", Named(months=0))),
+    (
+        "as at al au zum",
+        _rule(r"as (?:of|at|on)\b|at(?: (?:the )?end of| year[- ]end)?\b|a[lu](?= \d)|zum(?= \d)", Named(months=0)),
+    ),
     ("prior previous last preceding year vorjahr", _rule(_YEAR_BEFORE, Named(back=1))),
     ("current this", _rule(r"(?:current|this)[- ](?:fiscal )?year", Named(back=0))),
 ]

@@ -26,7 +26,7 @@ _CLOSING = re.compile(
 _ANY_END = re.compile(r"begin|start|open|end|clos|saldo|cio d|pio de|début|ouvert|anfang|fi[mn](?:al)? d|clôt|期")
 _BALANCE = re.compile(r"balance|outstanding|vested|exercisable|saldo|solde|stand\b|残高|余额")
 _VARIANCE = re.compile(r"%|change$|^$|\bvar|\bvs\b|increase.*decrease")
-_FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|[\W\d_]")
+_FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|\[\w\]|[\W\d_]")
 SCHEDULE = re.compile(r"thereafter|matur|payment|amortiz|commit|obligation|\bdue\b|expir|beyond|remain")
 
 
@@ -61,7 +61,7 @@ class Step(NamedTuple):
 
 def read_line(label: str, phrases: list[Phrase], last_day: int) -> Line:
     """A date after `last_day`, the document's own, is when something falls due and dates no balance."""
-    if len(phrases) == 1 and len(phrases[0].periods) == 1:
+    if len(phrases) == 1 and len(phrases[0].periods) == 1 and phrases[0].periods[0] != Named(months=0):
         phrase, named = phrases[0], phrases[0].periods[0]
         rest = _FILLER.sub(" ", label[: phrase.start] + label[phrase.stop :]).split()
         is_last = not _FILLER.sub("", label[phrase.stop :])

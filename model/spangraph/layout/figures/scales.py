@@ -7,14 +7,14 @@ from typing import NamedTuple
 from spangraph.layout.figures.currencies import NAME, currency_in
 
 _WORDS = {
-    3: "thousand thousands miles milhares mil milliers tausend migliaia duizenden tusental tys 千",
+    3: "thousand thousands thous thsd tsd miles milhares mil milliers tausend migliaia duizenden tusental tys 千",
     4: "万 萬",
     5: "lakh lakhs lac lacs",
     6: "million millions millones millón milhões milhão milhoes millionen mio milioni miljoen miljoenen miljoner "
-    "mln mn 百万 百萬 백만",
+    "mill mln mn 百万 百萬 백만",
     7: "crore crores cr",
     8: "億 亿 억",
-    9: "billion billions bilhões bilhão bilhoes milliard milliards milliarden mrd mds miliardi miljard bn bln 十億",
+    9: "billion billions bilhões bilhão bilhoes milliard milliards milliarden mrd mds miliardi miljard bil bn bln 十億",
     12: "trillion trillions trilhões trilhão tn trn 兆",
 }
 POWERS = {word: power for power, words in _WORDS.items() for word in words.split()}
@@ -31,7 +31,7 @@ _STATED = re.compile(
 )
 # Part of every statement. Most texts have none, and are spared the rest.
 _HINT = re.compile(
-    r"[$€£¥₹千万萬億亿만억]|000|thou|mil|bil|tril|la[ck]|cr\b|cror|taus|migl|duiz|t[uy]s|m[ilr]?[nod]s?\b|bl?n\b"
+    r"[$€£¥₹千万萬億亿만억]|000|th[os][ud]|tsd|mil|bil|tril|la[ck]|cr\b|cror|taus|migl|duiz|t[uy]s|m[ilr]?[nod]s?\b|bl?n\b"
     r"|eur|usd|chf|sek|nok|dkk|gbp|rmb|(?<![a-z])rs\b"
 )
 _EXCEPT = re.compile(r"\b(?:except|excluding|other than|exceto|excepto|sauf|außer)\b")
@@ -40,6 +40,8 @@ _SHARES = re.compile(
 )
 _MONEY = re.compile(rf"dollar|amounts|value|{NAME}(?![a-z])")
 _CLAUSE = re.compile(r"[,;:()]|\b(?:and|with|except)\b")
+_OPENER = re.compile(r"[(;:]|\. ")
+_COUNT_HEADING = re.compile(r"(?:number of )?(?:shares|options|units) \((?:in )?[a-z.'0]+\)$")
 _NOT_A_STATEMENT = re.compile(r"(?:tens|hundreds|several|many|few|of|per) (?:of )?$")
 _PLAIN_CURRENCY = re.compile(rf"(?:\(|\b(?:in|en|em) )(?:whole |actual )?(?:{NAME})(?:\)|$)")
 
@@ -87,7 +89,9 @@ def read_statement(text: str) -> Stated:
         start, stop = found.span()
         if _NOT_A_STATEMENT.search(text, max(0, start - 14), start) or _is_wording(found, text):
             continue
-        subject = re.split(r"[(;:]|\. ", text[max(done, start - 70) : start])[-1]
+        subject = _OPENER.split(text[max(done, start - 70) : start])[-1]
+        if _COUNT_HEADING.match(text):
+            subject = text[:start]
         rest = _CLAUSE.split(text[stop : stop + 40])[0]
         done = stop + len(rest) if rest.startswith(" of") else stop
         about = subject + " " + text[start:done]
@@ -116,7 +120,7 @@ def _plain_currency(text: str) -> Stated:
 def _is_wording(found: re.Match[str], text: str) -> bool:
     """Whether a scale word is part of ordinary prose, as in "millions of customers" or "seat miles"."""
     word, before, after = found["word"], text[max(0, found.start() - 12) : found.start()], text[found.end() :][:24]
-    if word in ("miles", "mil", "cr", "lac", "mn", "tn", "mds", "千", "万", "萬", "兆"):
+    if word in ("miles", "mil", "mill", "cr", "lac", "mn", "tn", "mds", "千", "万", "萬", "兆"):
         return not (currency_in(before) or currency_in(after) or before.endswith(("en ", "em ")) or "元" in after[:2])
     if word is None or before.endswith(("in ", "(", "en ", "em ")):
         return False
@@ -126,6 +130,8 @@ def _is_wording(found: re.Match[str], text: str) -> bool:
 
 
 def _power(found: re.Match[str]) -> int:
+    if found["word"] == "mil" and found.string.startswith(".", found.end()) and "r$" not in found.string:
+        return 6  # "$ mil." is short for millions, while "R$ mil" is Portuguese for thousands
     if found["word"]:
         return POWERS[found["word"]]
     if found["zeros"]:

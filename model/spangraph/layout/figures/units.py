@@ -24,8 +24,8 @@ _CUES = [
         r"^(?!.*(?:\d|used|for |comput|calcul|numerator)).*per share\W*$",
         # shares
         r"\bshares\b|\bnumber of (?:\w+ ){0,2}(?:options|units|awards|warrants)|\bshare count|\b[rp]sus\b"
-        r"|(?:stock|share|performance) units|^(?:stock )?(?:options|units|awards|number)$|\bdenominator|dilutive"
-        r"|\bações\b|\bacciones\b|株式数",
+        r"|(?:stock|share|performance) units|^(?:stock )?(?:options|units|awards|number)(?: \(|$)"
+        r"|\bdenominator|dilutive|\bações\b|\bacciones\b|株式数",
         # percent
         r"%|\bpercent|\bper cent|\bpct\b",
         # rate
