@@ -19,5 +19,6 @@ def digest(files: Iterable[Path], *facts: str) -> str:
 @cache
 def reader_fingerprint() -> str:
     """Changes with the code that makes a `Document`. Taken from the source, so nobody can forget to raise it."""
-    sources = sorted(file for stage in ("reading", "layout") for file in (PACKAGE / stage).rglob("*.py"))
+    patterns = ("reading/*.py", "layout/**/*.py", "layout/**/*.json")
+    sources = sorted(file for pattern in patterns for file in PACKAGE.glob(pattern))
     return digest(sources, version("pypdfium2"))
