@@ -56,7 +56,7 @@ def test_upload_click_match_track_correct_and_export_with_a_key(page, start_serv
     other = server.cell(third, INCOME, "Total net sales", column=2)
     click_span(page, other)
     press(page, "Use this figure")
-    expect(points.last).to_have_accessible_name(f"{other['value']:,.0f} · 9 months to 30 Sep 2024 · Corrected")
+    expect(points.last).to_have_accessible_name(f"{other['value']:,.0f} Corrected 9 mo")
     page.reload()
     expect(page.get_by_label("Review", exact=True)).to_contain_text("Corrected")
 

@@ -78,7 +78,7 @@ def test_a_box_with_no_span_is_still_marked_and_a_lost_document_is_explained(pag
 def test_absent_and_restated_counterparts_do_not_look_matched(page, server, series, samples):
     page.goto(place_url(server, server.cell(series[1], INCOME, "Research and development")))
     restating = page.locator("a.card", has_text=samples[5].name)
-    expect(restating.locator(".badge.restated")).to_be_visible()
+    expect(restating.locator(".badge.restates")).to_be_visible()
     expect(restating).to_contain_text(f"{samples[5].figure('income', 'Research and development', 1):,}")
 
     closed = next(
@@ -148,3 +148,16 @@ def test_a_long_document_keeps_only_a_few_pages_and_fetches_no_others(page, serv
     expect(page).to_have_url(re.compile("page=300$"))
     assert page.locator(".sheet").count() <= 6
     assert fetched <= {1, 2, 3, 298, 299, 300}
+
+
+def test_among_many_reports_a_click_asks_the_most_alike_first(page, server):
+    def note(amount):
+        return Sketch().text(72, 100, f"The ferry carried {amount} passengers.").pdf()
+
+    documents = [server.add(note(amount), wait=False, collection="ferries") for amount in range(500, 526)]
+    for document in documents:
+        server.settled(document)
+    page.goto(place_url(server, next(span for span in server.spans(documents[0]) if span["value"] == 500)))
+    expect(page.get_by_text("The 12 most alike of 25 documents")).to_be_visible()
+    press(page, "Show more")
+    expect(page.locator("a.card")).to_have_count(25)

@@ -14,6 +14,7 @@ const STANDINGS = {
   uncertain: ["question", "Uncertain"],
   absent: ["dash", "Not found"],
   restated: ["restated", "Restated"],
+  restates: ["restated", "Restates"],
   picked: ["pointer", "Your pick"],
   confirmed: ["check", "Confirmed"],
   corrected: ["edit", "Corrected"],
@@ -30,8 +31,12 @@ export function badge(standing, confidence) {
   return h("span.badge", { class: standing }, standingIcon(standing), standingName(standing), sureness);
 }
 
+/** Whether the point's own figure was restated, or only stands in a report that restates an earlier one. */
+export const restatementRole = ({ match, restatement: { restated } }) =>
+  match?.document === restated.document && match.id !== restated.id ? "restates" : "restated";
+
 export const badges = (point) =>
-  h("span.badges", point.restatement && badge("restated"), badge(point.status, point.confidence));
+  h("span.badges", point.restatement && badge(restatementRole(point)), badge(point.status, point.confidence));
 
 /** A document's period and name. */
 export function source(id) {

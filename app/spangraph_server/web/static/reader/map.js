@@ -34,7 +34,9 @@ const colour = (index) =>
   index < 0 ? "#9aa1ad" : `oklch(${index % 2 ? 0.7 : 0.58} 0.16 ${(258 + 137.5 * index) % 360})`;
 
 function plot({ points, total, sampled }, groupOf, { viewer, signal, selected, select: selectSpan }) {
-  const groups = [...new Set(points.map(({ span }) => groupOf(span)).filter(Boolean))];
+  const members = Map.groupBy(points, ({ span }) => groupOf(span));
+  const groups = [...members.keys()].filter(Boolean);
+  if (groups.length > LEGEND) groups.sort((a, b) => members.get(b).length - members.get(a).length);
   const radius = points.length > 400 ? 2.8 : 4.2;
   const dots = points.map(({ span, x, y }) => {
     const [left, top] = [x, y].map((share) => INSET + share * (SIZE - 2 * INSET));
@@ -134,7 +136,7 @@ export function mapPanel(context) {
       segmented(
         "Extent of the map",
         [
-          ["", `Page ${viewer.page}`],
+          ["", "Page"],
           ["document", "Document"],
         ],
         whole ? "document" : "",

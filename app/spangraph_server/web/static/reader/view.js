@@ -5,7 +5,7 @@ import { fill, h, latest, shortcuts } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { library } from "../core/library.js";
 import { amendRoute, currentRoute, libraryUrl, placeOf, placeQuery } from "../core/routes.js";
-import { isFigure, pageSpans, spanOf, tables } from "../core/spans.js";
+import { isFigure, least, spanOf, tables } from "../core/spans.js";
 import { button, iconButton, segmented } from "../parts/controls.js";
 import { facts, source } from "../parts/figures.js";
 import { load, note, reporting, toast } from "../parts/notices.js";
@@ -55,11 +55,14 @@ function selectionCard(span, clear) {
   ];
 }
 
+/** Ask ahead of a click, whose own request then finds the answer, or reports the failure. */
+const prefetch = (span) => counterparts(span, scopeOf(span.document, currentRoute().query.in)).catch(() => {});
+
 /** The server prepares each report the first time that it matches in it. Have it do so before the first click. */
-async function warmUp(id, scope) {
-  const [table] = await tables(id);
-  const figure = table && (await pageSpans(id, table.page)).find(isFigure);
-  if (figure) await counterparts(figure, scope);
+async function warmUp(id) {
+  const table = least(await tables(id), ({ figures }) => -figures);
+  const figure = table && (await spanOf(id, table));
+  if (figure) prefetch(figure);
 }
 
 export async function readerView({ id }, signal) {
@@ -150,6 +153,7 @@ export async function readerView({ id }, signal) {
   viewer.on("pick", (picked) =>
     openPanel().name === "analogy" ? amend(fillSlot(currentRoute().query, picked)) : select(picked),
   );
+  viewer.on("press", (pressed) => openPanel().name === "" && prefetch(pressed));
   viewer.on("page", (page) => currentRoute().query.box || amendRoute({ page }), signal);
   library.watch("contents", signal, () => span && openPanel().name === "" && drawPanel());
   shortcuts(signal, {
@@ -168,7 +172,7 @@ export async function readerView({ id }, signal) {
     iconButton("download", "Download the PDF", { href: path`v1/documents/${id}/source.pdf`, download: true }),
   );
   await update(currentRoute().query);
-  if (!span) warmUp(id, scopeOf(id, currentRoute().query.in)).catch(() => {});
+  if (!span) warmUp(id).catch(() => {});
   requestAnimationFrame(() => viewer.element.focus({ focusVisible: false }));
   const element = h("div.reader", h("div.pane", bar, legend, viewer.element), h("aside.panel", tabs, selection, body));
   const collection = collectionOf(scopeOf(id, currentRoute().query.in));

@@ -5,7 +5,7 @@ import * as format from "../core/format.js";
 import { documentUrl, spanUrl } from "../core/routes.js";
 import { isFigure } from "../core/spans.js";
 import { iconButton } from "../parts/controls.js";
-import { standingIcon, standingName } from "../parts/figures.js";
+import { restatementRole, standingIcon, standingName } from "../parts/figures.js";
 import { chart } from "./chart.js";
 import { basis, decimals, standing, stated } from "./series.js";
 
@@ -15,44 +15,30 @@ export const rowsAtOnce = (tracker) => clamp(Math.floor(CELLS / tracker.document
 
 const shortLength = (months) => (months == null ? "length ?" : months ? `${months} mo` : "balance");
 
+const SIGNED = ["picked", "confirmed", "corrected"];
+
+const sign = (mark) =>
+  h("span.sign", { class: mark, role: "img", "aria-label": standingName(mark) }, standingIcon(mark));
+
 function cell(series, point, places, attributes) {
-  const { match, restatement } = point;
-  const state = standing(series, point);
-  const figure = stated(series, match);
+  const { match } = point;
+  const [state, figure] = [standing(series, point), stated(series, match)];
+  const [guess, role] = [state === "uncertain", point.restatement && restatementRole(point)];
   const text = figure ? format.number(figure.value, places) : (match?.text ?? standingName(state).toLowerCase());
   const months = match?.period?.months;
-  const marks = [state !== "matched" && state !== "absent" && match && state, restatement && "restated"].filter(
-    Boolean,
-  );
-  const about = [
-    figure && format.period(match.period),
-    figure?.own,
-    match && standingName(state),
-    restatement && "Restated",
+  const sureness = state === point.status && state !== "unavailable" ? ` ${format.confidence(point.confidence)}` : "";
+  const title = format.joined(standingName(state) + sureness, figure && format.period(match.period));
+  const notes = [
+    SIGNED.includes(state) && sign(state),
+    role && h("span.sign", { class: role }, standingIcon(role), role),
+    figure?.own && h("span.fact.unknown", figure.own),
+    figure && h("span", { class: months !== basis(series).period?.months && "other-length" }, shortLength(months)),
   ];
   return h(
     "td.point",
-    {
-      class: [state, restatement && "has-restatement"],
-      title: format.joined(...about),
-      "aria-label": format.joined(text, ...about),
-      ...attributes,
-    },
-    h(
-      "span.value",
-      { class: [state === "uncertain" && "guess", !figure && "words"] },
-      text,
-      state === "uncertain" && " ?",
-    ),
-    match &&
-      h(
-        "small",
-        marks
-          .filter((mark) => mark !== "uncertain")
-          .map((mark) => h("span.sign", { class: mark }, standingIcon(mark), mark === "restated" && "restated")),
-        figure?.own && h("span.fact.unknown", figure.own),
-        figure && h("span", { class: months !== basis(series).period?.months && "other-length" }, shortLength(months)),
-      ),
+    { class: [state, role && "has-restatement"], title, ...attributes },
+    h("span.value", { class: [guess && "guess", !figure && "words"] }, text, guess && " ?"),
+    match && h("small", notes),
   );
 }
 
@@ -74,17 +60,18 @@ function rowHeading(series, { rename, remove }) {
   );
 }
 
-const columnHeading = (document) =>
-  h(
+/** A report is told by its period's last day, or by its name where another report has the same. */
+function columnHeading(document, _, documents) {
+  const end = document.period_end;
+  const alone = end && documents.every((other) => other === document || other.period_end !== end);
+  const issue = format.issue(document) ?? "Undated";
+  const detail = alone && format.day(end) !== issue ? format.day(end) : document.name;
+  return h(
     "th.report",
     { scope: "col" },
-    h(
-      "a",
-      { href: documentUrl(document.id), title: document.name },
-      h("strong", format.issue(document) ?? "Undated"),
-      h("small", document.name),
-    ),
+    h("a", { href: documentUrl(document.id), title: document.name }, h("strong", issue), h("small", detail)),
   );
+}
 
 /** Rows from `start`. Cells have `data-row` and `data-column`, and the caller gives one of them the tab stop. */
 export function grid(tracker, start, actions) {
@@ -114,11 +101,11 @@ export function grid(tracker, start, actions) {
 }
 
 export function legend() {
-  const sign = (mark) => h("span", h("span.sign", { class: mark }, standingIcon(mark)), standingName(mark));
+  const key = (mark) => h("span", sign(mark), standingName(mark));
   return h(
     "p.legend",
     h("span", h("span.value.guess", "123 ?"), "Uncertain"),
-    ["restated", "picked", "confirmed", "corrected"].map(sign),
+    ["restated", ...SIGNED].map(key),
     h("span", h("span.other-length", "12 mo"), "Not the pick's length of period"),
   );
 }

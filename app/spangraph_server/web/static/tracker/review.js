@@ -29,7 +29,10 @@ export class Review {
   constructor(trackerId, { decide, close }, signal) {
     Object.assign(this, { trackerId, decide, close });
     this.#nextDocument = latest(signal);
-    const [side, pane] = [h("div.review-side", this.#details, this.#buttons), h("div.pane", this.#bar, this.#pages)];
+    const [side, pane] = [
+      h("div.review-side", h("h2.visually-hidden", "This point"), this.#details, this.#buttons),
+      h("div.pane", this.#bar, this.#pages),
+    ];
     this.element = h("section.review", { "aria-label": "Review", hidden: true }, side, pane);
   }
 

@@ -7,10 +7,11 @@ import { outline } from "./sheet.js";
 
 // In heights of the span, so that small print and slides come out alike.
 const WIDTH = 32;
-const HEIGHT = 4.2;
+const HEIGHT = 4.8;
 const MARGIN = 1;
 const PIXELS = 26;
 
+const BEFORE = 0.75; // of a crop from a sentence, whose words before a figure say most about it
 const LABELS = ["label", "section"];
 
 const waitingToShow = new WeakMap();
@@ -74,7 +75,7 @@ function windows({ bbox: [x0, , x1] }, labels, unit, pageWidth) {
   const [width, margin] = [WIDTH * unit, MARGIN * unit];
   const start = Math.min(x0, ...labels.map(({ bbox }) => bbox[0])) - margin;
   const end = x1 + margin;
-  if (!labels.length) return [[Math.min(start, clamp((x0 + x1 - width) / 2, 0, pageWidth - width)), width]];
+  if (!labels.length) return [[Math.min(start, clamp(x1 - BEFORE * width, 0, pageWidth - width)), width]];
   if (end - start <= width) return [[start, width]];
   const figureWidth = clamp(x1 - x0 + 2 * margin, width / 5, width / 2);
   return [

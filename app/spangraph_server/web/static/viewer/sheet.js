@@ -51,17 +51,27 @@ export class Sheet {
     const scale = Math.min(sharp, Math.floor(largest * 99) / 100, 8);
     if (scale <= this.#scale) return;
     this.#scale = scale;
+    this.#loadIn(delay);
+  }
+
+  /** Put off a load that has not begun. */
+  postpone(delay) {
+    if (this.#timer) this.#loadIn(delay);
+  }
+
+  #loadIn(delay) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.#load(), delay);
   }
 
-  async load() {
+  async loadSpans() {
     return (this.spans ??= await pageSpans(this.#id, this.size.page));
   }
 
   #load() {
+    this.#timer = null;
     this.#image.src = withQuery(path`v1/documents/${this.#id}/pages/${this.size.page}.png`, { scale: this.#scale });
-    this.load().catch(() => {}); // a click asks again, and reports the failure
+    this.loadSpans().catch(() => {}); // a click asks again, and reports the failure
   }
 
   #failed() {

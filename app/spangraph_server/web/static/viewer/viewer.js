@@ -10,10 +10,10 @@ import { outline, Sheet } from "./sheet.js";
 
 const GAP = 16; // pixels around a page
 const WIDEST = 1.6; // pixels a point, at which a page stops growing with its pane
-const DELAYS = { jump: 0, visible: 90, nearby: 220 }; // ms before a page is fetched
+const DELAYS = { jump: 0, visible: 60, flying: 150, nearby: 220 }; // ms before a page is fetched
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** Emits "pick" and "hover" with a span or null, and "page" with the number of the page in view. */
+/** Emits "press" and then "pick" with a span, "hover" with a span or null, and "page" with the page in view. */
 export class Viewer extends EventTarget {
   page = 1;
   zoom = 1;
@@ -21,6 +21,7 @@ export class Viewer extends EventTarget {
   #sheets = new Map();
   #layers = new Map();
   #frames = [];
+  #top = 0; // where it was last scrolled to
   #hovered = null;
   #graph = false;
   #wanted = null;
@@ -35,9 +36,10 @@ export class Viewer extends EventTarget {
       role: "region",
       "aria-label": `Pages of ${document.name}`,
       "aria-description": "Enter goes to the first figure, the arrow keys move between spans, and Enter selects one",
-      onscroll: () => this.#mount(),
+      onscroll: () => this.#scrolled(),
       onpointermove: (event) => this.#hover(this.#sheetOf(event)?.spanUnder(event)),
       onpointerleave: () => this.#hover(null),
+      onpointerdown: () => this.#hovered && this.emit("press", this.#hovered),
       onclick: reporting((event) => this.#click(event)),
       onkeydown: reporting((event) => this.#key(event)),
     };
@@ -119,6 +121,14 @@ export class Viewer extends EventTarget {
     else this.#mount(DELAYS.jump);
   }
 
+  /** A drag of the scroll bar passes hundreds of pages, so nothing is fetched until it slows. */
+  #scrolled() {
+    const { scrollTop, clientHeight } = this.element;
+    const flying = Math.abs(scrollTop - this.#top) > clientHeight / 3;
+    this.#mount();
+    if (flying) this.#sheets.forEach((sheet) => sheet.postpone(DELAYS.flying));
+  }
+
   #pageAt(y) {
     return Math.max(this.#frames.findLastIndex((frame) => frame.top <= y) + 1, 1);
   }
@@ -126,6 +136,7 @@ export class Viewer extends EventTarget {
   #mount(delay = DELAYS.visible) {
     if (!this.#frames.length) return;
     const { scrollTop, clientHeight, scrollHeight } = this.element;
+    this.#top = scrollTop;
     const [first, last] = [this.#pageAt(scrollTop + GAP), this.#pageAt(scrollTop + clientHeight)];
     for (const [page, sheet] of this.#sheets) {
       if (page >= first - 2 && page <= last + 2) continue;
@@ -187,7 +198,7 @@ export class Viewer extends EventTarget {
   async #click(event) {
     const sheet = this.#sheetOf(event);
     if (!sheet || event.target.closest("button")) return;
-    await sheet.load();
+    await sheet.loadSpans();
     this.cursor = sheet.spanUnder(event);
     if (this.cursor) this.emit("pick", this.cursor);
   }
