@@ -74,15 +74,34 @@ export function reading(span, { beside, guess } = {}) {
   return h("div.reading", title, value, facts(span, beside));
 }
 
+function shortName(id) {
+  const document = library.find(id);
+  const issue = document && format.issue(document);
+  return issue ? `the ${issue} report` : library.nameOf(id);
+}
+
 export function restatement({ original, restated }) {
+  const measures = [original, restated].map(format.measure);
+  const shared = measures[0] === measures[1];
   const quoted = (span) => [
     h("strong", format.figure(span)),
-    ` (${format.measure(span)}) in `,
-    library.nameOf(span.document),
+    !shared && ` (${format.measure(span)})`,
+    ` in ${shortName(span.document)}`,
   ];
-  const text = [`${format.period(restated.period)}: first `, quoted(original), ", later ", quoted(restated), "."];
+  const text = [
+    format.period(restated.period),
+    shared && `, ${measures[0]}`,
+    ": ",
+    quoted(original),
+    ", then ",
+    quoted(restated),
+    ".",
+  ];
   return h("p.restatement", icon("restated"), h("span", text));
 }
+
+/** A column's heading is often out of sight on the page, so it is given in words. */
+export const headings = (span) => h("p.hint.name", { title: format.headings(span) }, format.headings(span));
 
 export function evidence(point) {
   const text = point.evidence.join(" · ");

@@ -7,7 +7,7 @@ import { library } from "../core/library.js";
 import { amendRoute, currentRoute, documentUrl, placeOf, placeQuery, spanUrl } from "../core/routes.js";
 import { spanOf } from "../core/spans.js";
 import { button, iconButton, select } from "../parts/controls.js";
-import { badge, badges, evidence, reading, restatement, source } from "../parts/figures.js";
+import { badge, badges, evidence, headings, reading, restatement, source } from "../parts/figures.js";
 import { load, reporting } from "../parts/notices.js";
 import { addToTracker } from "../tracker/add.js";
 import { markPoint } from "../viewer/marks.js";
@@ -39,7 +39,7 @@ export async function compareView({ id, query }, signal) {
     left.mark("selection", [{ ...span, kind: "selected" }]);
     fill(back, iconButton("left", "Back to the matches", { href: spanUrl(span, { in: query.in }) }));
     const track = button("Track", { icon: "series", shortcut: "T", onclick: reporting(() => addToTracker(span)) });
-    fill(picked, reading(span), h("div.verdict", badge("picked"), track));
+    fill(picked, reading(span), h("div.verdict", badge("picked"), track), headings(span));
     if (right) find();
   }
 
@@ -50,7 +50,7 @@ export async function compareView({ id, query }, signal) {
       markPoint(viewer, { alternatives: [] });
       const [point] = await pointsIn(wanted.id, [other]);
       signal.throwIfAborted();
-      markPoint(viewer, point);
+      markPoint(viewer, point.status === "matched" ? { ...point, alternatives: [] } : point);
       viewer.reveal(point.match ?? point.alternatives[0]?.span ?? { page: wanted.page });
       const open = button("Open", {
         href: point.match ? spanUrl(point.match) : documentUrl(other),
@@ -61,6 +61,7 @@ export async function compareView({ id, query }, signal) {
           ? reading(point.match, { beside: wanted, guess: point.status === "uncertain" })
           : h("p.reading", "This report does not seem to have it."),
         h("div.verdict", badges(point), open),
+        point.match && headings(point.match),
         point.restatement && restatement(point.restatement),
         evidence(point),
       ];

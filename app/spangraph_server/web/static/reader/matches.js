@@ -2,14 +2,14 @@
 
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
-import { library } from "../core/library.js";
+import { isPending, library } from "../core/library.js";
 import { compareUrl, documentUrl, placeQuery } from "../core/routes.js";
 import { tables } from "../core/spans.js";
 import { addButton } from "../library/uploads.js";
 import { button, collectionChoices, select } from "../parts/controls.js";
 import { badges, evidence, look, reading, restatement, source } from "../parts/figures.js";
 import { icon } from "../parts/icons.js";
-import { empty } from "../parts/notices.js";
+import { empty, note } from "../parts/notices.js";
 import { crop } from "../viewer/crop.js";
 import { BATCH, collectionOf, counterparts, EVERYWHERE, othersIn, scopeOf } from "./counterparts.js";
 
@@ -39,7 +39,7 @@ function tally(points) {
   const restated = points.filter((point) => point.restatement).length;
   return format.joined(
     count("matched", "matched"),
-    restated > 0 && `${restated} restated`,
+    restated > 0 && format.count(restated, "restatement"),
     count("uncertain", "uncertain"),
     count("absent", "not found"),
   );
@@ -75,22 +75,25 @@ export async function matchesPanel({ id, span, query, amend }) {
   const chooser =
     library.collections.length > 0 &&
     select("Where to look", choices, scope, (choice) => amend({ in: choice, limit: null }));
+  const [partial, pending] = [points.length < others, library.within(collectionOf(scope)).filter(isPending).length];
   const more = button("Show more", { onclick: () => amend({ limit: limit + BATCH }) });
   return [
-    h("div.panel-tools", h("span.muted", { role: "status" }, tally(points)), chooser),
+    h("div.panel-tools.pinned", h("span.muted", { role: "status" }, tally(points)), chooser),
+    partial &&
+      h(
+        "p.hint",
+        `The ${points.length} most alike of ${format.count(others, "document")}. A collection keeps matches to one company.`,
+      ),
+    pending > 0 && note("info", `${format.count(pending, "more report is", "more reports are")} still being read.`),
     points.map((point) => pointCard(span, point, query.in)),
     !others &&
+      !pending &&
       empty(
         "file",
         "Nothing to compare with",
         "Add another issue of this report, and its figure will appear here.",
         addButton(collectionOf(scope)),
       ),
-    points.length < others &&
-      h(
-        "div.panel-tools",
-        h("span.muted", `The ${points.length} most alike of ${format.count(others, "document")}`),
-        more,
-      ),
+    partial && more,
   ];
 }

@@ -3,13 +3,10 @@
 import { h } from "../core/dom.js";
 import * as format from "../core/format.js";
 import { isFigure } from "../core/spans.js";
-import { badge, badges, evidence, look, reading, restatement, source } from "../parts/figures.js";
+import { badge, badges, evidence, headings, look, reading, restatement, source } from "../parts/figures.js";
 import { note } from "../parts/notices.js";
 import { crop } from "../viewer/crop.js";
 import { basis, needsReview, standing } from "./series.js";
-
-/** A column's heading is often out of sight on the page, so it is given in words. */
-const headings = (span) => h("p.hint.name", { title: format.headings(span) }, format.headings(span));
 
 export function pointCard(series, point) {
   const [state, guess, { match }] = [standing(series, point), needsReview(point), point];
@@ -56,7 +53,7 @@ export function runnerUp({ span, confidence }, index, chosen, onclick) {
     "button.runner-up",
     { "aria-pressed": String(chosen), "data-key": span.id, onclick },
     h("kbd", index + 1),
-    h("span.name", format.label(span), h("small", where)),
+    h("span.name", format.joined(format.label(span), span.context.section), h("small", where)),
     h("span.numeric.name", span.text, h("small", format.confidence(confidence))),
   );
 }
