@@ -42,6 +42,7 @@ def test_upload_click_match_track_correct_and_export_with_a_key(page, start_serv
     expect_mark(page, "selected", server.cell(second, INCOME, "Total net sales"))
     expect_mark(page, "found", server.cell(third, INCOME, "Total net sales"))
     page.go_back()
+    expect(cards).to_have_count(2)
 
     press(page, "Track")
     page.get_by_label("Name").fill("Sales")

@@ -76,7 +76,7 @@ def test_a_box_with_no_span_is_still_marked_and_a_lost_document_is_explained(pag
 
 
 def test_absent_and_restated_counterparts_do_not_look_matched(page, server, series, samples):
-    page.goto(place_url(server, server.cell(series[1], INCOME, "Research and development")))
+    page.goto(place_url(server, server.cell(series[1], INCOME, "Research and development")) + "&in=series")
     restating = page.locator("a.card", has_text=samples[5].name)
     expect(restating.locator(".badge.restates")).to_be_visible()
     expect(restating).to_contain_text(f"{samples[5].figure('income', 'Research and development', 1):,}")
@@ -84,7 +84,7 @@ def test_absent_and_restated_counterparts_do_not_look_matched(page, server, seri
     closed = next(
         s for s in server.spans(series[1], page=SEGMENTS) if s["context"]["section"] == "Consumer" and s["value"]
     )
-    page.goto(place_url(server, closed))
+    page.goto(place_url(server, closed) + "&in=series")
     expect(restating.locator(".badge").last).to_have_text(re.compile("Not found|Uncertain"))
     expect(restating.locator(".value:not(.guess)")).to_have_count(0)
 

@@ -47,16 +47,16 @@ def test_a_row_and_then_its_table_are_added(page, server, series):
 
 
 def test_uncertain_points_are_stepped_through_and_settled_from_the_keyboard(page, server, series):
-    other = server.cell(series[2], INCOME, "Operating income", column=1)
+    other = server.cell(series[5], INCOME, "Operating income", column=1)
 
     def doubt(rows):
-        for point in rows[0][1], rows[1][2], rows[2][4]:
+        for point in rows[0][5], rows[1][5], rows[2][4]:  # a review can unsettle those after it in its row
             point.update(status="uncertain", confidence=0.6)
-        rows[1][2]["alternatives"] = [{"span": other, "confidence": 0.3}]
+        rows[1][5]["alternatives"] = [{"span": other, "confidence": 0.3}]
 
     tracker = open_tracker(page, server, series, "Doubts", doubt)
     expect(page.locator("td .value.guess")).to_have_text([re.compile(r"\d \?$")] * 3)
-    for key, row, column in ("k", 2, 4), ("j", 0, 1), ("c", 1, 2):
+    for key, row, column in ("k", 2, 4), ("j", 0, 5), ("c", 1, 5):
         page.keyboard.press(key)
         expect(cell(page, row, column)).to_be_focused()
     page.keyboard.press("1")

@@ -40,14 +40,14 @@ export async function load(element, signal, text, produce) {
   }
 }
 
-/** A failure stays until it is dismissed or replaced. */
+/** A failure stays until it is dismissed or replaced, and one with an action until the view changes. */
 export function toast(text, { action, failed } = {}) {
   const remove = () => element.remove();
   const dismiss = iconButton("close", "Dismiss", { onclick: remove });
   const element = h("div.toast", { class: failed && "failed" }, h("span", text), action, dismiss);
-  action?.addEventListener("click", remove);
+  if (action) addEventListener("hashchange", remove, { once: true });
   fill(toasts, element);
-  if (!failed) setTimeout(remove, TOAST_MS);
+  if (!failed && !action) setTimeout(remove, TOAST_MS);
 }
 
 /** Wraps an event handler so that its failure is shown. */

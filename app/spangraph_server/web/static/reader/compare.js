@@ -51,7 +51,11 @@ export async function compareView({ id, query }, signal) {
       const [point] = await pointsIn(wanted.id, [other]);
       signal.throwIfAborted();
       markPoint(viewer, point.status === "matched" ? { ...point, alternatives: [] } : point);
-      viewer.reveal(point.match ?? point.alternatives[0]?.span ?? { page: wanted.page });
+      requestAnimationFrame(() => {
+        // by now the text above the pages has taken its room
+        left.reveal(wanted);
+        viewer.reveal(point.match ?? point.alternatives[0]?.span ?? { page: wanted.page });
+      });
       const open = button("Open", {
         href: point.match ? spanUrl(point.match) : documentUrl(other),
         "aria-label": "Open this report",

@@ -173,7 +173,9 @@ export async function readerView({ id }, signal) {
   );
   await update(currentRoute().query);
   if (!span) warmUp(id).catch(() => {});
-  requestAnimationFrame(() => viewer.element.focus({ focusVisible: false }));
+  requestAnimationFrame(
+    () => window.document.activeElement.matches("input") || viewer.element.focus({ focusVisible: false }),
+  );
   const element = h("div.reader", h("div.pane", bar, legend, viewer.element), h("aside.panel", tabs, selection, body));
   const collection = collectionOf(scopeOf(id, currentRoute().query.in));
   return { title: document.name, element, collection, update: reporting(update) };

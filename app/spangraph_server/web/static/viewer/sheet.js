@@ -24,6 +24,7 @@ export class Sheet {
   #status;
   #scale = 0;
   #timer;
+  #reading;
 
   constructor(id, size) {
     this.#id = id;
@@ -34,7 +35,10 @@ export class Sheet {
     const warning = unread && h("p.unread", "Some of this page could not be read, so its figures cannot be matched.");
     const attributes = { role: "group", "aria-label": `Page ${size.page}`, "data-page": size.page };
     this.element = h("div.sheet", attributes, this.#status, this.#image, this.#drawing, warning);
-    this.#image.addEventListener("load", () => this.element.classList.add("drawn"));
+    this.#image.addEventListener("load", async () => {
+      await this.#reading; // so that whatever can be seen can be pointed at
+      this.element.classList.add("drawn");
+    });
     this.#image.addEventListener("error", () => this.#failed());
   }
 
@@ -71,7 +75,7 @@ export class Sheet {
   #load() {
     this.#timer = null;
     this.#image.src = withQuery(path`v1/documents/${this.#id}/pages/${this.size.page}.png`, { scale: this.#scale });
-    this.loadSpans().catch(() => {}); // a click asks again, and reports the failure
+    this.#reading = this.loadSpans().catch(() => {}); // a click asks again, and reports the failure
   }
 
   #failed() {
