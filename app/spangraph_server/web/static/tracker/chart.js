@@ -10,6 +10,7 @@ export function chart(series) {
     .map(({ match }) => stated(series, match))
     .map((entry) => (entry?.own ? null : entry?.value));
   const known = values.filter((value) => value != null);
+  if (!known.length) return null;
   const [low, high] = [Math.min(0, ...known), Math.max(0, ...known)];
   const y = (value) => 1 + ((high - value) / (high - low || 1)) * (HEIGHT - 2);
   const step = Math.min(WIDTH / values.length, 16);

@@ -24,7 +24,9 @@ function cell(series, point, places, attributes) {
   const { match } = point;
   const [state, figure] = [standing(series, point), stated(series, match)];
   const [guess, role] = [state === "uncertain", point.restatement && restatementRole(point)];
-  const text = figure ? format.number(figure.value, places) : (match?.text ?? standingName(state).toLowerCase());
+  const text = figure
+    ? format.number(figure.value, figure.own ? 0 : places)
+    : (match?.text ?? standingName(state).toLowerCase());
   const months = match?.period?.months;
   const sureness = state === point.status && state !== "unavailable" ? ` ${format.confidence(point.confidence)}` : "";
   const title = format.joined(standingName(state) + sureness, figure && format.period(match.period));

@@ -28,6 +28,6 @@ export function stated(series, match) {
 
 /** As many decimals as the most precise value has, so that a row reads 1.20 beside 1.25. */
 export function decimals(series) {
-  const places = ({ match }) => format.number(stated(series, match)?.value).split(".")[1]?.length ?? 0;
-  return Math.max(0, ...series.points.map(places));
+  const figures = series.points.map(({ match }) => stated(series, match)).filter((figure) => figure && !figure.own);
+  return Math.max(0, ...figures.map(({ value }) => format.number(value).split(".")[1]?.length ?? 0));
 }

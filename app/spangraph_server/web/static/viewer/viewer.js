@@ -82,8 +82,10 @@ export class Viewer extends EventTarget {
   }
 
   setZoom(zoom) {
+    const watched = this.cursor?.page === this.page && this.cursor;
     this.zoom = zoom;
     this.#layOut();
+    if (watched) this.reveal(watched);
   }
 
   showGraph(shown) {
