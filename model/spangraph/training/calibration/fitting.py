@@ -67,15 +67,15 @@ def _fit(
     own, pooled = model.inputs(cases.features, cases.filled)
     bounds = np.r_[0, np.cumsum(cases.filled.sum(axis=1))]
     right = np.c_[cases.right, ~cases.right.any(axis=1)]
-    placed = np.where(cases.labelled.any(axis=1, keepdims=True), np.c_[cases.labelled, right[:, -1]], right)
-    right, placed = (np.maximum(allowed, cases.doubt[:, None]) for allowed in (right, placed))
+    labelled = np.where(cases.labelled.any(axis=1, keepdims=True), np.c_[cases.labelled, right[:, -1]], right)
+    figure, place = (np.maximum(allowed, cases.doubt[:, None]) for allowed in (right, labelled))
     moments = {name: np.zeros((2, *getattr(model, name).shape), np.float32) for name in _WEIGHTS}
     weight = cases.weight
     for step, batch in enumerate(random.choice(len(cases), (steps, _BATCH), p=weight / weight.sum()), 1):
         filled, entries, shared = cases.filled[batch], own[ranges(bounds[batch], bounds[batch + 1])], pooled[batch]
         hidden = model.hidden(entries, shared, filled)
         chances = softmax_with_none(hidden @ model.output, filled) + 1e-12
-        wanted = (1 - _BY_PLACE) * _given(chances, right[batch]) + _BY_PLACE * _given(chances, placed[batch])
+        wanted = (1 - _BY_PLACE) * _given(chances, figure[batch]) + _BY_PLACE * _given(chances, place[batch])
         error = ((chances - wanted)[:, :-1][filled] / _BATCH).astype(np.float32)
         inner = error[:, None] * model.output * (hidden > 0)
         by_pick = np.add.reduceat(inner, np.flatnonzero(filled.nonzero()[1] == 0))
