@@ -19,7 +19,8 @@ RUN uv pip install ".[$EXTRAS]"
 FROM python:${PYTHON}-slim-bookworm
 RUN useradd --uid 10001 --create-home spangraph && install -d -o spangraph -g spangraph /data /blobs /models
 COPY --from=build /opt/spangraph /opt/spangraph
-ENV PATH=/opt/spangraph/bin:$PATH PYTHONUNBUFFERED=1 SPANGRAPH_HOST=0.0.0.0 SPANGRAPH_DATA_DIR=/data
+ENV PATH=/opt/spangraph/bin:$PATH PYTHONUNBUFFERED=1 ORT_DISABLE_TELEMETRY=1 \
+    SPANGRAPH_HOST=0.0.0.0 SPANGRAPH_DATA_DIR=/data
 USER 10001:10001
 WORKDIR /home/spangraph
 VOLUME /data

@@ -33,6 +33,7 @@ def main() -> None:
     if len(corpus.reports) < 2:
         parser.error(f"{options.folder} has {len(corpus.reports)} files like {options.pattern}; two are needed")
     os.environ["TOKENIZERS_PARALLELISM"] = "false"  # every pipeline already has a process on each core
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     print(f"{usable_cores()} cores, {platform.machine()}, {platform.system()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory(dir=options.work) as folder:
         for part in options.only:
