@@ -49,7 +49,7 @@ def hops_within(document: Document, most: int, spans: range | None = None) -> Ho
     edges = document.edges[:, : Edge.ROW]
     stride = len(document) + 1
     source = np.arange(len(spans), dtype=np.int64)
-    target = source + spans.start
+    target: Ints = source + spans.start
     offset = np.zeros((len(spans), 2), np.int8)
     found = [(source, target, offset)]
     seen = source * stride + target

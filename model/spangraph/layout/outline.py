@@ -9,7 +9,7 @@ import numpy as np
 
 from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Edge, Role
-from spangraph.layout.page import Page
+from spangraph.layout.page import Frame, Page
 from spangraph.layout.prose import Block
 
 _OUTLINE = [Edge.TITLE, Edge.PARENT_TITLE, Edge.CHAPTER, Edge.SUBTITLE, Edge.CAPTION]
@@ -98,7 +98,8 @@ def link_outline(pages: Sequence[Page], starts: list[int], missing: list[int], r
             stack[:] = [title for title in stack if title.chapter and gap <= _NOTE_PAGES]
             subtitle = caption = NONE
         top = NONE
-        for part in sorted([*page.blocks, *page.frames], key=lambda part: part.first):
+        parts: list[Block | Frame] = [*page.blocks, *page.frames]
+        for part in sorted(parts, key=lambda part: part.first):
             first = start + part.first
             if not isinstance(part, Block):
                 # A table that lists this title and the one before it is not under either.

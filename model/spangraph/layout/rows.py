@@ -80,7 +80,7 @@ def _continues(row: Row, line: Row, following: Row | None, limit: float, pitch: 
             above
             and (tight or first.text[0] == "(")
             and not first.text.endswith(":")
-            and not (starts and following.filled)
+            and not (starts and following and following.filled)
         )
     sibling = following is not None and bool(following.label) and abs(following.label[0].x0 - first.x0) < 1
     if sibling and first.x0 > last.x0 + 2 and first.text[0] != "(":  # the first of a section's indented rows
