@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from statistics import median
 
 import numpy as np
@@ -105,6 +105,7 @@ def lay_out_page(spans: PageSpans) -> Page:
     edges = np.full((len(pieces), len(Edge)), NONE, np.int32)
     edges[:, : Edge.ROW] = place[nearest_neighbours(spans.box, spans.line)[order]]
     _link_rows(tables, frames, edges)
+    codes: list[tuple[int, ...]]
     codes = [(p.table == NONE, p.role, p.block, 0, p.table, p.row, p.column) for p in pieces]  # Kind.TEXT is 1
     text = [spans.text[piece.source] for piece in pieces]
     box = spans.box[order]
@@ -118,7 +119,7 @@ def lay_out_page(spans: PageSpans) -> Page:
         edges = np.vstack([edges, edges[hosts]])
         edges[len(pieces) :, Edge.HOST] = hosts
     box = spans.shown(box).astype(np.float32)
-    packed = np.array(codes, np.int32).reshape(-1, 7)
+    packed = np.fromiter(chain.from_iterable(codes), np.int32).reshape(-1, 7)
     return Page(spans.number, (spans.width, spans.height), spans.unread, text, box, packed, edges, frames, blocks)
 
 

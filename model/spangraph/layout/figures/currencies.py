@@ -9,8 +9,9 @@ CODES = vocabulary(
     "USD EUR GBP JPY CNY CHF CAD AUD NZD HKD SGD TWD KRW INR LKR PKR BDT IDR MYR THB PHP VND BRL MXN CLP COP ARS "
     "PEN SEK NOK DKK ISK PLN CZK HUF RON TRY RUB UAH ZAR NGN KES EGP AED SAR QAR KWD ILS"
 )
-SIGN = r"(?:M{0,2}(?:US|U\.S\.|R|Ch|CA|AU|HK|NZ|NT|MX|C|A|S) ?|M{1,2})?\$|[€£¥￥₹₩₽₺₪₱฿]|Rs\.?|RMB|" + "|".join(
-    sorted(CODES)
+SIGN = (
+    r"[$€£¥￥₹₩₽₺₪₱฿]|(?=[A-Z])"  # one look spares most places the list below
+    rf"(?:(?:M{{0,2}}(?:US|U\.S\.|R|Ch|CA|AU|HK|NZ|NT|MX|C|A|S) ?|M{{1,2}})\$|Rs\.?|RMB|{'|'.join(sorted(CODES))})"
 )
 
 DOLLAR, RUPEE, YEN = "$", "Rs", "¥"  # signs that several currencies share

@@ -1,7 +1,9 @@
 """Quick tests for finding tables, which run on every line and so only glance at it."""
 
 import re
+from functools import lru_cache
 
+_DIGIT = re.compile(r"\d")  # part of every date, and far quicker to rule out
 _DATE = re.compile(
     r"(?<![\d,.$])(?:19|20)\d\d(?![,.]?\d)|\b\d\d?(?:/\d\d?/|\.\d\d\.|-\d\d-)(?:19|20)?\d\d\b"
     r"|\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d|[-/'’]\d| ['’]\d)\d?\b"
@@ -17,12 +19,13 @@ _SCALE = re.compile(
 
 def names_date(text: str) -> bool:
     """Whether the text holds a date, a year or a dated quarter: "Balance at June 30, 2023", "2022", "Q2'25"."""
-    return bool(_DATE.search(text))
+    return bool(_DIGIT.search(text) and _DATE.search(text))
 
 
+@lru_cache(maxsize=1 << 10)
 def names_period(text: str) -> bool:
     """Whether the text names a date or a length of time: as `names_date`, and "Three Months Ended" too."""
-    return bool(_DATE.search(text) or _PERIOD.search(text))
+    return names_date(text) or bool(_PERIOD.search(text))
 
 
 def names_scale(text: str) -> bool:
