@@ -23,7 +23,7 @@ def read_calendar(document: Document, texts: Texts, tables: list[list[Cell]]) ->
     headed: Counter[Named] = Counter()  # each period that heads a column, once for each table
     ends: Counter[int] = Counter()
     for cells in tables:
-        for column in {cell.column for cell in cells}:
+        for column in dict.fromkeys([cell.column for cell in cells]):  # in order, which breaks ties
             periods = texts.periods(column.heading)
             if len(periods) == 1 and periods[0].month is None and (corner := texts.periods(column.corner)):
                 periods = texts.periods(f"{column.corner} {column.heading}") if len(corner) == 1 else periods
@@ -33,7 +33,7 @@ def read_calendar(document: Document, texts: Texts, tables: list[list[Cell]]) ->
         if day := day_of(named):
             ends[day] += 2 * count
     for cells in tables:
-        for label in {cell.row.label for cell in cells}:
+        for label in dict.fromkeys([cell.row.label for cell in cells]):
             ends.update(day for named in texts.periods(label) if named.day != 1 and (day := day_of(named)))
 
     cover = list(_cover_periods(document, texts))
