@@ -3,14 +3,19 @@
 import io
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import asdict
 
 import numpy as np
 import pytest
 from PIL import Image
+from pypdf import PdfWriter
 
 from spangraph.layout import read_document
 from spangraph_server.api import schemas
+from spangraph_server.jobs.pdf_tasks import Reading, facts
+from spangraph_server.jobs.readers import MIN_SHARE, Readers
+from spangraph_server.settings import Settings
 from tests.server.helpers import assert_problem, encrypted, files_holding, pages_of
 
 
@@ -35,6 +40,18 @@ def test_the_same_bytes_are_stored_once_even_when_they_arrive_together(any_serve
     assert sorted(reply.status_code for reply in replies) == [200, 200, 200, 201]
     assert len({reply.json()["id"] for reply in replies}) == 1
     assert {reply.json()["status"] for reply in replies} == {"ready"}
+
+
+def test_a_report_that_is_assembled_on_several_cores_is_the_same(tmp_path, samples):
+    writer = PdfWriter()
+    for sample in samples[:4]:
+        writer.append(io.BytesIO(sample.pdf))
+    writer.write(pdf := tmp_path / "year.pdf")
+    assert len(writer.pages) >= 2 * MIN_SHARE
+    with closing(Readers(Settings.load(cores=2), lambda: 0)) as readers:
+        reading = readers.read(pdf, len(writer.pages))
+    document = read_document(pdf.read_bytes())
+    assert reading == Reading(document.to_bytes(), facts(document))
 
 
 def test_spans_are_those_of_the_library(any_server, ids, samples):

@@ -10,6 +10,7 @@ import numpy as np
 
 from spangraph.errors import UnusablePdf
 from spangraph.layout.document import NONE, Document
+from spangraph.layout.figures.shares import Share, join_shares
 from spangraph_server.store.ids import edition
 
 Box = tuple[float, float, float, float]
@@ -73,10 +74,10 @@ def lay_out_range(pdf: Path, numbers: range) -> bytes:
     return pickle.dumps(lay_out(pdf.read_bytes(), numbers))
 
 
-def assemble_ranges(ranges: list[bytes], max_page_spans: int) -> Reading:
+def assemble_ranges(ranges: list[bytes], share: Share, max_page_spans: int) -> Reading:
     from spangraph.layout import assemble
 
-    document = assemble([page for pages in ranges for page in pickle.loads(pages)])
+    document = assemble([page for pages in ranges for page in pickle.loads(pages)], share)
     counts = np.bincount(document.page, minlength=1)
     if counts.max() > max_page_spans:
         raise UnusablePdf(
@@ -85,6 +86,12 @@ def assemble_ranges(ranges: list[bytes], max_page_spans: int) -> Reading:
             "Leave that page out, or raise SPANGRAPH_MAX_PAGE_SPANS.",
         )
     return Reading(document.to_bytes(), facts(document))
+
+
+def join_readings(shares: list[Reading]) -> Reading:
+    """Quick enough for the parent. Every share has all the facts."""
+    document = join_shares([Document.from_bytes(share.spans) for share in shares])
+    return Reading(document.to_bytes(), shares[0].facts)
 
 
 def facts(document: Document) -> dict[str, Any]:

@@ -24,8 +24,8 @@ class Pipeline:
     def __init__(self, settings: Settings, storage: Storage, after_job: Callable[[Record], None]) -> None:
         self._storage = storage
         self._tidy_seconds = settings.lease_seconds / 6
-        self.readers = Readers(settings)
-        self.embedder = Embedder(settings, lambda: self.readers.bulk.busy)
+        self.readers: Readers = Readers(settings, lambda: self.embedder.bulk.busy)
+        self.embedder: Embedder = Embedder(settings, lambda: self.readers.bulk.busy)
         self.fingerprint = self.embedder.checkpoint.fingerprint
         self.ledger = Ledger(storage, self.fingerprint, settings.lease_seconds)
         self.broker: Broker

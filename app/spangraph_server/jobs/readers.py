@@ -7,6 +7,7 @@ from math import ceil
 from pathlib import Path
 from typing import TypeVar, TypeVarTuple
 
+from spangraph.layout.figures.shares import Share
 from spangraph_server.jobs import pdf_tasks
 from spangraph_server.jobs.child import Failed
 from spangraph_server.jobs.pdf_tasks import Reading
@@ -20,17 +21,24 @@ Arguments = TypeVarTuple("Arguments")
 QUICK_PROCESSES = 2  # so that one slow file does not hold up the rest
 MIN_RANGE = 4  # pages; each range opens the file and loads its fonts again
 MAX_RANGE = 50  # pages; bounds how long another document waits for a core
+MIN_SHARE = 10  # pages; each share assembles the whole document again
+MAX_SHARES = 4  # since that takes two fifths of the time, more would gain little
 
 
 def page_ranges(pages: int, cores: int) -> list[range]:
-    """Two ranges a core, so that the cores finish together although pages differ in cost."""
-    size = min(max(ceil(pages / (2 * cores)), MIN_RANGE), MAX_RANGE)
-    return [range(first, min(first + size, pages + 1)) for first in range(1, pages + 1, size)]
+    """Ever shorter ranges, so that the cores finish together although pages differ in cost."""
+    ranges, left = [], range(1, pages + 1)
+    while left:
+        size = min(max(ceil(len(left) / (2 * cores)), MIN_RANGE), MAX_RANGE)
+        ranges.append(left[:size])
+        left = left[size:]
+    return ranges
 
 
 class Readers:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, busy_cores: Callable[[], int]) -> None:
         self._settings = settings
+        self._busy_cores = busy_cores
         memory = settings.job_memory_mb * MEGABYTE
         self.quick = Pool(Recipe(pdf_tasks.warm_up_drawing, 0, memory), QUICK_PROCESSES)
         self.bulk = Pool(Recipe(pdf_tasks.warm_up_reading, BULK_NICE, memory), settings.cores)
@@ -57,24 +65,30 @@ class Readers:
         progress: Callable[[int], None] = lambda pages: None,
         cancelled: Callable[[], bool] = never,
     ) -> Reading:
-        """Lay out ranges of pages on every core, then join them."""
+        """Lay out ranges of pages on every core, then assemble them on the cores that are free."""
         seconds, abandoned = self._settings.job_seconds, False
 
-        def lay_out(numbers: range) -> bytes:
-            return self.bulk.call(
-                pdf_tasks.lay_out_range, pdf, numbers, seconds=seconds, cancelled=lambda: abandoned or cancelled()
-            )
+        def unwanted() -> bool:
+            return abandoned or cancelled()
 
-        ranges, done = page_ranges(pages, self.bulk.size), []
+        def lay_out(numbers: range) -> bytes:
+            return self.bulk.call(pdf_tasks.lay_out_range, pdf, numbers, seconds=seconds, cancelled=unwanted)
+
+        def assemble(share: Share) -> Reading:
+            limit = self._settings.max_page_spans
+            return self.bulk.call(pdf_tasks.assemble_ranges, done, share, limit, seconds=seconds, cancelled=unwanted)
+
+        ranges, done = page_ranges(pages, self.bulk.size), list[bytes]()
         with self.blaming_the_file("job_seconds"), ThreadPoolExecutor(self.bulk.size) as threads:
             try:
                 for numbers, result in zip(ranges, threads.map(lay_out, ranges), strict=True):
                     done.append(result)
                     progress(numbers[-1])
+                free = self.bulk.size - self.bulk.busy - self._busy_cores()
+                count = max(min(free, pages // MIN_SHARE, MAX_SHARES), 1)
+                return pdf_tasks.join_readings(list(threads.map(assemble, [Share(n, count) for n in range(count)])))
             finally:
                 abandoned = True
-            limit = self._settings.max_page_spans
-            return self.bulk.call(pdf_tasks.assemble_ranges, done, limit, seconds=seconds, cancelled=cancelled)
 
     def close(self) -> None:
         self.quick.close()

@@ -11,6 +11,7 @@ from spangraph.layout.context import read_context
 from spangraph.layout.continuation import link_tables
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
 from spangraph.layout.figures import interpret
+from spangraph.layout.figures.shares import WHOLE, Share
 from spangraph.layout.outline import count_missing, link_outline
 from spangraph.layout.page import HEADINGS, Page, lay_out_page
 from spangraph.layout.spans import cut_spans
@@ -29,8 +30,8 @@ def lay_out(data: bytes, numbers: range) -> list[Page]:
     return [lay_out_page(cut_spans(words)) for words in read_pages(data, numbers)]
 
 
-def assemble(pages: Sequence[Page]) -> Document:
-    """Join all the pages of a PDF, in order, and work out what their figures mean."""
+def assemble(pages: Sequence[Page], share: Share = WHOLE) -> Document:
+    """Join all the pages of a PDF, in order, and work out what their figures mean, or one share of them."""
     counts = [len(page.text) for page in pages]
     if not any(counts):
         remedy = "Supply a copy with a text layer" + (
@@ -82,7 +83,7 @@ def assemble(pages: Sequence[Page]) -> Document:
         months=unknown(np.int8),
         year=unknown(np.int16),
     )
-    return interpret(document)
+    return interpret(document, share)
 
 
 def _trim_headings(role: Ints, block: Ints, edges: Ints) -> None:

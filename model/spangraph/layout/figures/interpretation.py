@@ -13,6 +13,7 @@ from spangraph.layout.figures.fiscal import Dated
 from spangraph.layout.figures.numbers import Number, read_number, settle_amounts
 from spangraph.layout.figures.prose_periods import ProsePeriods
 from spangraph.layout.figures.prose_units import Figure, measure_figures
+from spangraph.layout.figures.shares import WHOLE, Share, deal
 from spangraph.layout.figures.statements import Statements
 from spangraph.layout.figures.table_periods import TablePeriods
 from spangraph.layout.figures.table_units import TableUnits
@@ -23,15 +24,15 @@ from spangraph.layout.figures.words import Language, language_of
 _LEAD_REACH = 40  # lines between a list's introduction and an item of it
 
 
-def interpret(document: Document) -> Document:
+def interpret(document: Document, share: Share = WHOLE) -> Document:
     """Fill in each figure's value, scale, unit and period, and the document's own period."""
-    return Interpretation(document).filled()
+    return Interpretation(document, share).filled()
 
 
 class Interpretation:
     """One document's figures, with what is known of the document as a whole."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, share: Share = WHOLE) -> None:
         self._document = document
         self._texts = texts = Texts(document)
         language = language_of(texts.everything)
@@ -42,16 +43,21 @@ class Interpretation:
         # A cell such as "5.41% to 5.42%" is no number, but has a period to pass on to the figures in it.
         hosts = np.unique(document.edges[spans[is_inline], Edge.HOST])
         hosts = hosts[(document.role[hosts] == Role.BODY) & (document.table[hosts] != NONE)]
-        self._dated_tables = gather_tables(document, texts, np.union1d(spans[is_cell], hosts))
-        numeric = ([cell for cell in cells if cell.span in self._amounts] for cells in self._dated_tables)
-        self._tables = list(filter(None, numeric))
-        self._strays = spans[~is_inline & ~is_cell].tolist()  # numbers that stand alone, or as a row's label
+        dated_tables = gather_tables(document, texts, np.union1d(spans[is_cell], hosts))
+        tables = list(filter(None, ([cell for cell in cells if cell.span in self._amounts] for cells in dated_tables)))
         blocks = self._gather_blocks(spans[~is_cell].tolist())
-        self._calendar = read_calendar(document, texts, self._tables)
-        self._statements = Statements(document, texts, self._amounts, self._tables, blocks)
+        self._calendar = read_calendar(document, texts, tables)
+        self._statements = Statements(document, texts, self._amounts, tables, blocks)
+
+        is_mine = deal(document, share.of) == share.number
+        self._dated_tables = [cells for cells in dated_tables if is_mine[cells[0].span]]
+        stated_tables = zip(tables, self._statements.of_tables, strict=True)
+        self._tables = [(cells, stated) for cells, stated in stated_tables if is_mine[cells[0].span]]
+        self._strays = spans[~is_inline & ~is_cell & is_mine[spans]].tolist()  # numbers alone, or as a row's label
         self._quantities = {
             block: measure_figures(texts.whole(block), figures, self._statements.around(block))
             for block, figures in blocks.items()
+            if is_mine[block]
         }
         odds = english_odds if language is Language.ENGLISH else foreign_odds
         self._table_periods = TablePeriods(texts, self._calendar, odds)
@@ -119,7 +125,7 @@ class Interpretation:
         for span in self._strays:
             if measures[span].scale == 0 and not self._amounts[span].mark.endswith("%"):
                 measures[span] = measures[span]._replace(scale=NONE)  # its scale may be anywhere on the page
-        for cells, stated in zip(self._tables, self._statements.of_tables, strict=True):
+        for cells, stated in self._tables:
             measures |= TableUnits(cells, self._amounts, stated, self._statements.general).measures()
         return measures
 
