@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
@@ -55,3 +57,13 @@ def test_ocr_reads_a_crooked_or_sideways_scan(angle, size, point, monkeypatch):
     spans = pages_of(data)[0]
     assert spans.text == pages_of(ORIGINAL)[0].text and spans.line.tolist() == [0, 1, 1, 1, 2, 2, 2]
     assert text_at(spans, *point) == ["Net sales"] and not spans.unread
+
+
+@needs_ocr
+def test_ocr_starts_without_telemetry(tmp_path):
+    """With telemetry, ONNX Runtime would keep a device id in the user's cache."""
+    inherited = {name: value for name, value in os.environ.items() if name not in ("ORT_DISABLE_TELEMETRY", "CI")}
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
+    start = "from spangraph.reading import scans; scans._engine()"
+    subprocess.run([sys.executable, "-c", start], env=inherited | home, check=True)
+    assert not list(tmp_path.rglob("Microsoft"))

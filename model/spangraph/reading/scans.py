@@ -1,5 +1,6 @@
 """Writing that is on a page only as a picture: noticing it, and reading it with the `ocr` extra."""
 
+import os
 import threading
 from dataclasses import replace
 from functools import cache
@@ -139,6 +140,7 @@ def has_ocr() -> bool:
 @cache
 def _engine() -> Any:
     """Its models are in its wheel. It keeps to one thread, because pages are spread over processes."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # or ONNX Runtime reports its use to Microsoft
     from rapidocr import RapidOCR
 
     return RapidOCR(
