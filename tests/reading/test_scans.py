@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from spangraph.errors import UnusablePdf
-from spangraph.layout import read_document
+from spangraph.layout import assembly, read_document
 from spangraph.reading import scans
 from tests.pdfs import Sketch, pages_of, text_at
 
@@ -22,7 +22,8 @@ needs_ocr = pytest.mark.skipif(not scans.has_ocr() and not os.environ.get("CI"),
 
 @pytest.fixture
 def without_ocr(monkeypatch):
-    monkeypatch.setattr(scans, "has_ocr", lambda: False)
+    for module in scans, assembly:
+        monkeypatch.setattr(module, "has_ocr", lambda: False)
 
 
 def test_without_ocr_a_scan_is_refused_with_the_remedy(without_ocr):
