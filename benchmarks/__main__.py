@@ -15,6 +15,7 @@ PARTS = {
     "ingest": ingest.measure,
     "library": library.measure,
     "files": wide.measure_files,
+    "training": wide.measure_training,
     "kills": endurance.kills,
     "growth": endurance.growth,
     "length": endurance.length,

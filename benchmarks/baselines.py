@@ -3,7 +3,7 @@
 import io
 import multiprocessing
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing.synchronize import Barrier
@@ -18,6 +18,7 @@ from spangraph_server.settings import usable_cores
 
 Pipeline = Callable[[Path, range], None]
 
+BERT = "google-bert/bert-base-uncased"
 PEER_MODEL = "Xenova/all-MiniLM-L6-v2"
 CHUNK_TOKENS = 128
 PEER_BATCH = 2  # chunks; the fastest of 1 to 32, by a little
@@ -31,13 +32,45 @@ def pdfium_alone(path: Path, pages: range) -> None:
         page.close()
 
 
-def pdfplumber_words(path: Path, pages: range) -> None:
+def _words_by_page(path: Path, pages: range, **options: Any) -> Iterator[list[str]]:
     import pdfplumber
 
     with pdfplumber.open(io.BytesIO(path.read_bytes()), pages=[index + 1 for index in pages]) as document:
         for page in document.pages:
-            page.extract_words()
+            yield [word["text"] for word in page.extract_words(**options)]
             page.close()
+
+
+def pdfplumber_words(path: Path, pages: range) -> None:
+    list(_words_by_page(path, pages))
+
+
+@cache
+def _paper_model() -> tuple[Any, Any, Any]:
+    import torch
+    import transformers
+
+    torch.set_num_threads(1)
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    layers = [torch.nn.TransformerEncoderLayer(360, 8, 4 * 360, batch_first=True) for _ in range(8)]
+    network = torch.nn.Sequential(torch.nn.Linear(768, 360), *layers).eval()
+    return transformers.AutoTokenizer.from_pretrained(BERT), transformers.AutoModel.from_pretrained(BERT), network
+
+
+def paper_recipe(path: Path, pages: range) -> None:
+    """pdfplumber, BERT-base on each span, then 8 layers of 360, in float32. In its favour, no graph is built."""
+    import torch
+
+    tokenizer, bert, network = _paper_model()
+    for spans in filter(None, _words_by_page(path, pages, keep_blank_chars=True)):
+        spans.sort(key=len)
+        batches = (
+            tokenizer(spans[at : at + 16], padding=True, truncation=True, return_tensors="pt")
+            for at in range(0, len(spans), 16)
+        )
+        with torch.inference_mode():
+            network(torch.cat([bert(**tokens).last_hidden_state[:, 0] for tokens in batches])[None])
 
 
 @cache

@@ -30,6 +30,7 @@ def measure(run: Run) -> None:
     for name, pipeline, work in (
         ("pdfium only opening each page's text", baselines.pdfium_alone, baselines.whole(reports)),
         ("pdfplumber's words alone", baselines.pdfplumber_words, baselines.sampled(reports, run.scaled(8))),
+        ("The paper's recipe", baselines.paper_recipe, baselines.sampled(reports, 1)),
     ):
         row(name, f"{baselines.pages_a_second(pipeline, work):,.1f}")
     peer = baselines.pages_a_second(baselines.peer, baselines.whole(reports))

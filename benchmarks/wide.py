@@ -9,6 +9,7 @@ from typing import Any
 from benchmarks.harness import Run, figures, heading, row, upload_all
 from benchmarks.inputs import unseen
 from benchmarks.views import time_views
+from spangraph.samples import write_samples
 from tests.servers import Server, spangraph
 
 PICKS = 10
@@ -33,10 +34,9 @@ class Stopwatch:
 
     def command(self, name: str, *arguments: object) -> Timing:
         """`name` starts with the command."""
-        started, (command, *rest) = time.perf_counter(), name.split(", ")
-        status = spangraph(command, *arguments, url=self.server.url, data_dir=self.server.data_dir).returncode
+        command, *rest = name.split(", ")
         label = ", ".join([f"`spangraph {command}`", *rest])
-        return label, f"exit {status}" if status else time.perf_counter() - started
+        return label, _time_command(command, *arguments, url=self.server.url, data_dir=self.server.data_dir)
 
 
 def measure_files(run: Run) -> None:
@@ -57,6 +57,21 @@ def measure_libraries(run: Run, server: Server, documents: list[str]) -> None:
         column = dict(_library(Stopwatch(small), run.folder, few))
     columns = [column, dict(_library(Stopwatch(server), run.folder, documents))]
     _print("By size of library", [f"{len(ids):,} documents" for ids in (few, documents)], columns)
+
+
+def measure_training(run: Run) -> None:
+    heading("Fine-tuning on the sample reports", "Reports", "Steps", "`spangraph train`")
+    for issues in 3, run.scaled(40, 4):
+        folder, steps = run.folder / f"training-{issues}", run.scaled(50)
+        reports = write_samples(folder / "reports", issues)
+        options = "--series", folder / "reports", "--cache", folder / "cache", "--out", folder / "out", "--steps", steps
+        row(len(reports), steps, _shown(_time_command("train", *options)))
+
+
+def _time_command(*arguments: object, **settings: object) -> float | str:
+    started = time.perf_counter()
+    status = spangraph(*arguments, **settings).returncode
+    return f"exit {status}" if status else time.perf_counter() - started
 
 
 def _file(watch: Stopwatch, folder: Path, pdf: bytes, other: str) -> Iterator[Timing]:
