@@ -18,8 +18,10 @@ from spangraph.errors import InputError
 from spangraph.layout.document import Document
 from spangraph.matching.search import Hit, Query, search
 from spangraph.network.checkpoint import CONFIG, SHIPPED, TOKENIZER, WEIGHTS, describe, read_config
+from spangraph.network.encoder import Encoder
 from spangraph.network.features import Features, TokenFeatures
 from spangraph.network.graph import Graph, cut, join
+from spangraph.network.paper import PaperFeatures
 from spangraph.network.rollout import rollout
 from spangraph.network.transformer import GraphTransformer
 from spangraph.network.vocabulary import Vocabulary
@@ -30,7 +32,11 @@ _CHUNK = {"cpu": 768, "cuda": 65536}
 
 
 def best_device(name: str | None = None) -> torch.device:
-    return torch.device(name or ("cuda" if torch.cuda.is_available() else "cpu"))
+    name = name or ("cuda" if torch.cuda.is_available() else "cpu")
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())] if name != "cpu" else []
+    if name not in (known := ["cpu", *(["cuda", *gpus] if gpus else [])]):
+        raise InputError(f"There is no device {name!r} here. Choose from: {', '.join(known)}.")
+    return torch.device(name)
 
 
 class Model:
@@ -55,16 +61,20 @@ class Model:
             network.load_state_dict(safetensors.torch.load_file(folder / WEIGHTS))
         except (RuntimeError, safetensors.SafetensorError) as error:
             raise InputError(f"{folder / WEIGHTS} is damaged or does not fit {CONFIG}: {error}") from error
-        features = TokenFeatures(config, Vocabulary(Tokenizer.from_file(str(folder / TOKENIZER))))
-        return cls(network.to(best_device(device)).eval(), features, folder)
+        network.to(best_device(device))
+        if config.encoder is not None:
+            return cls(network, PaperFeatures(config, Encoder(config, network.device)), folder)
+        return cls(network, TokenFeatures(config, Vocabulary(Tokenizer.from_file(str(folder / TOKENIZER)))), folder)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         weights = {name: tensor.half().cpu() for name, tensor in self.network.state_dict().items()}
         (folder / WEIGHTS).write_bytes(safetensors.torch.save(weights))
-        (folder / CONFIG).write_text(json.dumps(asdict(self.network.config), indent=2) + "\n")
         if isinstance(self.features, TokenFeatures):
             self.features.vocabulary.tokenizer.save(str(folder / TOKENIZER), pretty=False)
+        (folder / CONFIG).write_text(
+            json.dumps(asdict(self.network.config), indent=2) + "\n"
+        )  # last: it marks the rest whole
 
     @cached_property
     def fingerprint(self) -> str:

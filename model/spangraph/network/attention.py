@@ -43,16 +43,17 @@ class SharedAttention(nn.Module):
         count = len(around.links)
         query = self.query(states[:count]).view(count, self.heads, -1)  # [spans, heads, key_width]
         keys = functional.embedding(around.links, self.key(states))  # [spans, neighbours, key_width]
-        keys = (keys + functional.embedding(around.relation, self.relation_key)).mT
-        scores = functional.leaky_relu(query + keys, 0.2) if self.flat else query @ keys * keys.shape[1] ** -0.5
-        weights = _softmax(scores + functional.embedding(around.relation, self.relation_bias).mT, around)
+        if self.flat:
+            scores, by_relation = (
+                functional.leaky_relu(query + keys.mT, 0.2),
+                self.relation_bias.T.expand(count, -1, -1),
+            )
+        else:
+            query = query * query.shape[-1] ** -0.5
+            scores, by_relation = query @ keys.mT, query @ self.relation_key.T + self.relation_bias.T
+        weights = _softmax(scores + by_relation.gather(2, around.relation[:, None].expand_as(scores)), around)
         pooled = weights @ functional.embedding(around.links, states)  # [spans, heads, width]
         return self.out(pooled.flatten(1)), weights  # weights: [spans, heads, neighbours]
-
-
-def hop_relation(down: int, right: int, order: int) -> int:
-    """The relation of a neighbour so many hops away. Works on arrays too."""
-    return (down + order) * (2 * order + 1) + right + order
 
 
 class MultiheadAttention(nn.Module):
@@ -70,8 +71,13 @@ class MultiheadAttention(nn.Module):
         self.key_value = nn.Linear(config.width, 2 * config.width)
         self.out = nn.Linear(config.width, config.width)
         hops = torch.arange(-config.order, config.order + 1)
-        self.register_buffer("near", (hops[:, None] ** 2 + hops**2 <= 1).flatten(), persistent=False)
-        self.relation_bias = nn.Parameter(torch.zeros(len(self.near), config.heads))
+        down, right = torch.cartesian_prod(hops, hops).T  # of each relation
+        self.register_buffer("near", down**2 + right**2 <= 1, persistent=False)
+        # Four heads start by looking left, up, right and down. From no bias at all, training takes far longer.
+        rays = [
+            (across == 0) & (along * way > 0) for way in (-1, 1) for along, across in ((right, down), (down, right))
+        ]
+        self.relation_bias = nn.Parameter(functional.pad(4.0 * torch.stack(rays, dim=1), (0, config.heads - len(rays))))
 
     def forward(self, states: Tensor, around: Neighbourhood) -> tuple[Tensor, Tensor]:
         count = len(around.links)

@@ -30,9 +30,14 @@ def read_config(folder: Path) -> Config:
                 f"{folder} is not a checkpoint: it has no {name}. Name a folder that `spangraph train` wrote."
             )
     try:
-        return Config(**json.loads((folder / CONFIG).read_bytes()))
+        config = Config(**json.loads((folder / CONFIG).read_bytes()))
     except (TypeError, ValueError) as error:
         raise InputError(f"{folder / CONFIG} does not describe a spangraph network: {error}") from error
+    if config.format != Config.format:
+        raise InputError(f"{folder} is in checkpoint format {config.format}, not {Config.format}. Upgrade spangraph.")
+    if config.encoder is None and not (folder / TOKENIZER).is_file():
+        raise InputError(f"{folder} has no {TOKENIZER}. Copy the whole folder that `spangraph train` wrote.")
+    return config
 
 
 def describe(path: str | Path | None = None) -> Checkpoint:

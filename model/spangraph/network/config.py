@@ -6,6 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Config:
+    format: int = 1  # of the checkpoint, raised when its features or weights come to mean something else
     preset: str = "default"
 
     encoder: str | None = None  # a transformers model that gives each span's features; None for static token vectors
@@ -20,7 +21,7 @@ class Config:
     # "shared": the heads share one key and pool whole states, which suits a few typed edges. "flat" is the same with
     # GAT's additive scores. "multihead" is the usual transformer attention, which suits large neighbourhoods.
     attention: Literal["shared", "flat", "multihead"] = "shared"
-    layers: int = 2
+    layers: int = 1
     width: int = 128
     heads: int = 8
     key_width: int = 16

@@ -12,11 +12,15 @@ from spangraph.layout.document import NONE, Document, Edge, Kind, Role
 from spangraph.network import traits
 from spangraph.network.config import Config
 from spangraph.network.graph import Graph, text_link
+from spangraph.network.repeats import find_repeats
 from spangraph.network.stream import Stream, Today, tokenise
 from spangraph.network.vocabulary import MASKS, Vocabulary, split_words
 
 SELF, WHOLE = len(Edge), len(Edge) + 1  # links after the edges: the span itself, and its table's labels or paragraph
-LINKS = len(Edge) + 2
+# Then what the cells that repeat a figure read: (which repeat, its edge).
+_FROM_REPEATS = ((0, Edge.ROW), (1, Edge.ROW), (0, Edge.SECTION), (0, Edge.HEADING), (0, Edge.TITLE))
+LINKS = len(Edge) + 2 + len(_FROM_REPEATS)
+REPEATED = range(WHOLE + 1, LINKS)
 RELATIONS = 2 * LINKS  # the second half are a `figure` span's
 _LONGEST = 64  # words read of one label, caption, paragraph or table; the start says what it is about
 _NEAR, _FAR = 4, 24  # telling words
@@ -129,6 +133,9 @@ class TokenFeatures:
         links = np.full((count, LINKS), NONE, np.int32)
         links[:, : len(Edge)] = document.edges
         links[:, SELF] = np.arange(count)
+        repeats = find_repeats(document)
+        for link, (which, edge) in zip(REPEATED, _FROM_REPEATS, strict=True):
+            links[:, link] = np.where(repeats[which] == NONE, NONE, document.edges[repeats[which], edge])
 
         # A table's caption is the last sentence of the paragraph over it.
         caption = document.edges[:, Edge.CAPTION]

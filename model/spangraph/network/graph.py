@@ -43,16 +43,23 @@ class Batch:
 
 def join(graphs: Sequence[Graph]) -> Graph:
     """Bind graphs into one. No edge runs between them, so none affects another."""
+    if len(graphs) == 1:
+        return graphs[0]
     spans = texts = content = 0
     links, text, extent = [], [], []
+    widest = max(graph.links.shape[1] for graph in graphs)
+
+    def widened(column: Ints, padding: int) -> Ints:
+        return np.pad(column, [(0, 0), (0, widest - column.shape[1])], constant_values=padding)
+
     for graph in graphs:
         links.append(graph.links + (graph.links > NONE) * np.int32(spans) - (graph.links < NONE) * np.int32(texts))
         text.append(graph.text + texts)
         extent.append(graph.extent + content)
         spans, texts, content = spans + len(graph), texts + len(graph.extent), content + len(graph.content)
     return Graph(
-        links=np.concatenate(links),
-        relation=np.concatenate([graph.relation for graph in graphs]),
+        links=np.concatenate([widened(column, NONE) for column in links]),
+        relation=np.concatenate([widened(graph.relation, 0) for graph in graphs]),
         traits=np.concatenate([graph.traits for graph in graphs]),
         text=np.concatenate(text),
         extent=np.concatenate(extent),

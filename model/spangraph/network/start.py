@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from spangraph.layout.document import Edge
 from spangraph.network.attention import SharedAttention
 from spangraph.network.config import Config
-from spangraph.network.features import LINKS, SELF, WHOLE, Window
+from spangraph.network.features import LINKS, REPEATED, SELF, WHOLE, Window
 from spangraph.network.transformer import GraphTransformer
 from spangraph.network.vocabulary import HASHED, Vocabulary
 
@@ -24,10 +24,12 @@ _HEADS: list[tuple[list[int], list[int], float]] = [
     ([Edge.SECTION, Edge.PARENT_SECTION, Edge.TOP_SECTION], [Window.SUBJECT], 0.5),
     ([Edge.HEADING, Edge.HEADING_2, Edge.HEADING_3, Edge.HEADING_4], [Window.FAR_BEFORE, Edge.HEADING], 0.4),
     ([Edge.TITLE, Edge.CAPTION, Edge.PARENT_TITLE], [Edge.TITLE, Edge.PARENT_TITLE, Window.LAST_SENTENCE], 0.3),
-    ([Edge.ROW_ABOVE, Edge.ROW_BELOW], [Window.WORDS_BEFORE, Window.WORDS_AFTER], 0.3),
+    ([Edge.ROW_ABOVE, Edge.ROW_BELOW, Edge.DATED_ABOVE], [Window.WORDS_BEFORE, Window.WORDS_AFTER], 0.3),
     ([WHOLE, Edge.TOTAL, Edge.CHAPTER], [WHOLE, Edge.CHAPTER, Window.FAR_AFTER], 0.3),
-    ([Edge.ROW, Edge.DATED_ABOVE, Edge.DATED_BELOW, Edge.CORNER], [Edge.HOST, Edge.ROW], 0.2),
+    ([Edge.ROW, *REPEATED[:2]], [Edge.ROW, *REPEATED[:2]], 0.4),
 ]
+# These choose among a cell's headings and nothing else. Left free, they drift away, since the period arrives as a trait.
+_HEADING_HEADS = (1, 3)
 
 
 def pretrained_tokens(width: int) -> tuple[Vocabulary, Tensor]:
@@ -46,6 +48,10 @@ def _aim_heads(attention: SharedAttention, gain: float) -> None:
     for head in range(attention.heads):
         edges, windows, say = _HEADS[head % len(_HEADS)]
         attention.relation_bias[[*edges, *(LINKS + window for window in windows)], head] = 6.0
+        if head in _HEADING_HEADS:
+            attention.relation_bias[:LINKS, head] = -30.0
+            attention.relation_bias[SELF, head] = -15.0
+            attention.relation_bias[edges, head] = 0.0
         # Half shared, so that a word means the same in a label and in a sentence; half its own, so that places differ.
         own = nn.init.orthogonal_(torch.empty(width, width))
         attention.out.weight[:, head * width : (head + 1) * width] = gain * say * (0.8 * torch.eye(width) + 0.6 * own)

@@ -65,9 +65,9 @@ def _period_traits(document: Document) -> dict[str, Ints]:
     months, own = document.months, document.period_months
     dated = (document.end != NONE) & (document.period_end != NONE)
     back = np.round((document.period_end - document.end) / _DAYS_A_MONTH)
-    at_year_end = dated & (own != NONE) & (back >= own) & ((back - own) % 12 == 0)
+    at_year_end = dated & (own != NONE) & (back >= own) & ((back - own) % 12 == 0) & (months % 12 == 0)
     # The last year's end is 3, 6 or 9 months back as the quarters pass, and is the same data point throughout.
-    moves = at_year_end & (months % 12 == 0) & (own != 12)
+    moves = at_year_end & (own != 12)
     length = np.select([months == 0, months == 3, (months == 6) | (months == 9), months == 12], [0, 1, 2, 3], 4)
     return {
         "quarters_back": _known(dated & ~moves, np.clip(np.ceil(back / 3), -2, None) + 2),
