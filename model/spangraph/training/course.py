@@ -23,7 +23,7 @@ class Draw:
 
     suite: str
     questions: Ints  # [questions, 1 or 3]
-    pool: range
+    pool: range  # the spans of the document that holds the answers
     right: Bools  # [questions, pool]
     wrong: Bools  # [questions, pool] neither holds for a repeat of the answer's figure, or the question itself
 
@@ -65,10 +65,7 @@ class Course:
             questions = exercise.questions[chosen] + self.first[exercise.a]
         if exercise.a == exercise.b:
             wrong[np.arange(len(chosen))[:, None], exercise.questions[chosen]] = False
-        pool = exercise.pool or range(len(keys))
-        within = slice(pool.start, pool.stop)
-        first = self.first[exercise.b]
-        return Draw(suite, questions, range(first + pool.start, first + pool.stop), right[:, within], wrong[:, within])
+        return Draw(suite, questions, range(*self.first[exercise.b : exercise.b + 2]), right, wrong)
 
 
 def _choose(odds: Sequence[float], random: np.random.Generator) -> int:

@@ -25,18 +25,17 @@ class Exercise:
     asked: Ints  # [answers] sorted
     answers: Ints
     texts: tuple[str, ...] = ()
-    pool: range | None = None  # the spans of `b` to choose among, if not all
 
     def answers_to(self, question: int) -> Ints:
         return self.answers[slice(*np.searchsorted(self.asked, [question, question + 1]))]
 
 
-def paired(suite: str, a: int, b: int, left: Ints, right: Ints, pool: range | None = None) -> Iterator[Exercise]:
+def paired(suite: str, a: int, b: int, left: Ints, right: Ints) -> Iterator[Exercise]:
     """The exercise of finding each `right` from its `left`, unless there are none."""
     if len(left):
         order = np.argsort(left, kind="stable")
         questions, asked = np.unique(left[order], return_inverse=True)
-        yield Exercise(suite, a, b, questions[:, None], asked, right[order], pool=pool)
+        yield Exercise(suite, a, b, questions[:, None], asked, right[order])
 
 
 def _linked(corpus: Corpus, links: Links) -> Iterator[Exercise]:

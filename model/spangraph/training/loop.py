@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +21,7 @@ from spangraph.training.losses import info_nce, margin_loss
 from spangraph.training.recipe import Recipe
 
 _RANDOM_NEGATIVES = 24  # a draw; they keep the spans that no question resembles from drifting towards one
+_EXAM_STEPS = 6
 _ANALOGY = (-1.0, 1.0, 1.0)  # b - a + c
 
 
@@ -43,6 +45,7 @@ class Trainer:
         self.device = model.network.device
         self.optimiser = _optimiser(model, recipe)
         self.losses: list[float] = []  # of every step so far
+        self.held_losses: list[tuple[float, float]] = []  # steps, with the loss on held-out data then
         self._recent: dict[range, tuple[int, Tensor]] = {}  # a pool's vectors, and the step at which they were made
 
     def run(self) -> Iterator[float]:
@@ -60,6 +63,13 @@ class Trainer:
             self.losses.append(loss.item())
             yield self.losses[-1]
 
+    @torch.no_grad()
+    def examine(self, held: Course) -> None:
+        """Note the loss on held-out data, on the same questions every time and with no damage done to them."""
+        examiner = Trainer(self.model, held, replace(self.recipe, augmentation=0.0))
+        losses = [examiner._loss(np.random.default_rng(step)).item() for step in range(_EXAM_STEPS)]
+        self.held_losses.append((len(self.losses), float(np.mean(losses))))
+
     def _loss(self, random: np.random.Generator) -> Tensor:
         recipe, features = self.recipe, self.model.features
         damage = None
@@ -71,12 +81,17 @@ class Trainer:
         questions = [_combine(vectors, draw) for vectors, draw in zip(asked, draws, strict=True)]
         chosen = [self._candidates(draw, vectors, random) for draw, vectors in zip(draws, questions, strict=True)]
         offered = self._embed([c + draw.pool.start for c, draw in zip(chosen, draws, strict=True)], damage, random)
-        measure, setting = (info_nce, recipe.temperature) if recipe.loss == "info_nce" else (margin_loss, recipe.margin)
-        losses = [
-            measure(vectors @ candidates.T, self._tensor(draw.right[:, c]), self._tensor(draw.wrong[:, c]), setting)
-            for draw, vectors, c, candidates in zip(draws, questions, chosen, offered, strict=True)
-        ]
-        return torch.stack(losses).mean()
+        losses = []
+        for draw, vectors, picked, candidates in zip(draws, questions, chosen, offered, strict=True):
+            cosines = vectors @ candidates.T  # [questions, candidates]
+            right, wrong = self._tensor(draw.right[:, picked]), self._tensor(draw.wrong[:, picked])
+            if recipe.loss == "margin":
+                losses.append(margin_loss(cosines, right, wrong, recipe.margin))
+            else:
+                losses.append(info_nce(cosines, right, wrong, recipe.temperature))
+            if draw.suite == "analogy":  # being nearest is not enough: rows and columns should add up exactly
+                losses.append(recipe.additivity * ((1 - cosines) * right).sum(dim=1).mean())
+        return torch.stack(losses).sum() / len(draws)
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.from_numpy(array).to(self.device, non_blocking=True)
@@ -109,7 +124,8 @@ class Trainer:
         state = {f"network/{name}": weights for name, weights in self.model.network.state_dict().items()}
         for index, moments in self.optimiser.state_dict()["state"].items():
             state |= {f"{index}/{name}": moment for name, moment in moments.items()}
-        safetensors.torch.save_file(state | {"run/losses": torch.tensor(self.losses)}, path.with_suffix(".part"))
+        state |= {"run/losses": torch.tensor(self.losses), "run/held_losses": torch.tensor(self.held_losses)}
+        safetensors.torch.save_file(state, path.with_suffix(".part"))
         path.with_suffix(".part").replace(path)
 
     def restore(self, path: Path) -> None:
@@ -117,7 +133,8 @@ class Trainer:
         for key, tensor in safetensors.torch.load_file(path).items():
             owner, name = key.split("/")
             parts.setdefault(owner, {})[name] = tensor
-        self.losses = parts.pop("run")["losses"].tolist()
+        run = parts.pop("run")
+        self.losses, self.held_losses = run["losses"].tolist(), [(a, b) for a, b in run["held_losses"].tolist()]
         self.model.network.load_state_dict(parts.pop("network"))
         moments = {int(index): part for index, part in parts.items()}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": moments})

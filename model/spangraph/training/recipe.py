@@ -16,7 +16,7 @@ SHARES = {
     "pairs-lines": 2,
     "prose-to-table": 3,
     "cross-company": 22,
-    "analogy": 4,
+    "analogy": 6,
     "words": 9,
     "concepts": 5,
     "labels": 3,
@@ -26,7 +26,7 @@ SHARES = {
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 4000
+    steps: int = 3000
     seed: int = 0
     shares: Mapping[str, float] = field(default_factory=SHARES.copy)
     draws: int = 4  # exercises a step
@@ -35,8 +35,9 @@ class Recipe:
     refresh: int = 400  # steps for which a document's vectors are good enough to pick negatives with
     loss: Literal["info_nce", "margin"] = "info_nce"
     temperature: float = 0.05
+    additivity: float = 5.0  # weight of the gap between b - a + c and its answer
     margin: float = 1.0
     learning_rate: float = 1e-3
-    token_rate: float = 1e-3  # for the token table
+    token_rate: float = 2e-3  # for the token table
     weight_decay: float = 0.05
     augmentation: float = 1.0  # 0 turns it off
