@@ -58,7 +58,7 @@ def test_a_figure_in_a_sentence_finds_its_cell_and_never_its_own_line(model, rep
         for i in document.on_page(2)
         if document.kind[i] == Kind.FIGURE and document.value[i] == round(float(sales) / 1000, 1)
     )
-    assert model.search(report[figure], [report], kinds=["cell"])[0].span.value == sales
+    assert model.search(report[figure], [report], kinds=["cell"], pages=[3])[0].span.value == sales
     found = {hit.place.index for hit in model.search(report[figure], [report], k=len(report))}
     assert set(range(len(report))) - found == {figure, document.edges[figure, Edge.HOST]}
 
@@ -178,3 +178,11 @@ def test_searching_needs_no_torch():
         f"import sys; sys.path[:0] = {sys.path!r}; import spangraph.matching.search; sys.exit('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("words", "year"),
+    [("accounts payable 2023", 2023), ("FY24 capex", 2024), ("5.875% notes due 2036", None), ("2014 Plan", None)],
+)
+def test_a_querys_year_is_its_period_unless_it_names_a_thing(words, year):
+    assert Query.of_text(words, np.ones(2)).period.year == year

@@ -5,6 +5,7 @@ next year's comparative column. Yet within one document an equal figure is good 
 Nor can a vector know that a span has a better match elsewhere.
 """
 
+from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
@@ -13,8 +14,6 @@ from spangraph.columns import Floats, Ints
 from spangraph.layout.document import NONE, Document
 from spangraph.layout.figures.dates import TO_DATE, Named
 from spangraph.layout.figures.numbers import read_number
-from spangraph.layout.figures.phrases import agreed, find_phrases
-from spangraph.layout.figures.words import folded
 from spangraph.matching.arithmetic import amounts, significant_digits
 from spangraph.report import Place
 
@@ -22,6 +21,7 @@ from spangraph.report import Place
 _PULL = (0.0, 0.7, 0.8, 0.9)  # by significant digits: how much of the way to a score of 1 an equal figure goes
 _OTHER_PERIOD = 0.2  # the cost of a period that is not the one asked for. An unknown one costs half
 _CLAIMED = 0.6  # the share lost of the margin by which a span prefers another to the one asked about
+_OFF_CORNER = 0.1  # for each of a row label and a heading that do not fit an analogy
 
 
 def rivals(place: Place) -> Floats:
@@ -57,8 +57,18 @@ def favour_equal_figures(document: Document, span: int, spans: Ints, scores: Flo
     return raised
 
 
-def period_asked(text: str) -> Named:
-    return agreed([period for phrase in find_phrases(folded(text)) if not phrase.is_aside for period in phrase.periods])
+def favour_corner(given: Sequence[Place], document: Document, spans: Ints, scores: Floats) -> Floats:
+    """Lower the spans that lack the row label or heading that an analogy implies.
+
+    Where `a` and `c` share one, the answer shares it with `b`, and the other way round. Neighbouring years' vectors
+    are close, so the sum alone now and then lands a column off.
+    """
+    a, b, c = ((context.row, context.column) for context in (place.span.context for place in given))
+    for part in range(2):
+        if wanted := b[part] if a[part] == c[part] else c[part] if a[part] == b[part] else None:
+            differs = [i == NONE or document.phrases[i] != wanted for i in document.context[spans, part].tolist()]
+            scores = scores - _OFF_CORNER * np.array(differs, np.bool_)
+    return scores
 
 
 def _mismatch(found: Ints, wanted: int) -> Floats:

@@ -10,11 +10,12 @@ from spangraph.columns import Floats, Ints
 from spangraph.errors import InputError
 from spangraph.layout.document import Document, Edge, Kind, Span
 from spangraph.layout.figures.dates import Named
+from spangraph.layout.figures.queries import split_query
 from spangraph.matching import ranking
 from spangraph.report import Place, Report
 
 # How many of a report's nearest spans, beyond those asked for, may move up in the ranking.
-_PERIODS_CHECKED, _CLAIMS_CHECKED = 300, 12
+_PERIODS_CHECKED, _FITS_CHECKED = 300, 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +33,7 @@ class Query:
     vector: Floats  # [dimensions] float32, of unit length
     given: tuple[Place, ...] = ()  # never returned, nor the lines that hold them
     period: Named | None = None  # what a query in words says of time
+    plain: bool = False  # rank by cosine alone
 
     @cached_property
     def rivals(self) -> Floats:
@@ -52,7 +54,7 @@ class Query:
     @classmethod
     def of_text(cls, text: str, vector: Floats) -> "Query":
         """`vector` is the text's, from `Model.embed_texts`."""
-        return cls.of_vector(vector, period=ranking.period_asked(text))
+        return cls.of_vector(vector, period=split_query(text)[1])
 
     @classmethod
     def of_analogy(cls, a: Place, b: Place, c: Place) -> "Query":
@@ -77,14 +79,19 @@ def _best(spans: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
 
 def _ranked(query: Query, report: Report, spans: Ints, count: int) -> tuple[Ints, Floats]:
     scores = report.similarity(query.vector, spans)
+    if query.plain:
+        return _best(spans, scores, count)
     if query.period is not None:
         spans, scores = _best(spans, scores, count + _PERIODS_CHECKED)
         scores = ranking.favour_period(report.document, query.period, spans, scores)
     elif len(query.given) == 1 and query.given[0].report.id == report.id:
         scores = ranking.favour_equal_figures(report.document, query.given[0].index, spans, scores)
     elif len(query.given) == 1:
-        spans, scores = _best(spans, scores, count + _CLAIMS_CHECKED)
+        spans, scores = _best(spans, scores, count + _FITS_CHECKED)
         scores = ranking.favour_mutual(query.rivals, report.vectors[spans], scores)
+    elif query.given:
+        spans, scores = _best(spans, scores, count + _FITS_CHECKED)
+        scores = ranking.favour_corner(query.given, report.document, spans, scores)
     return _best(spans, scores, count)
 
 

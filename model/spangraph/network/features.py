@@ -9,6 +9,7 @@ import numpy as np
 
 from spangraph.columns import Ints, ranges
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
+from spangraph.layout.figures.queries import split_query
 from spangraph.network import traits
 from spangraph.network.config import Config
 from spangraph.network.graph import Graph, text_link
@@ -172,7 +173,8 @@ class TokenFeatures:
         return self._graph(links, relation, span_traits, text, texts)
 
     def of_queries(self, texts: Sequence[str]) -> Graph:
-        """A query is a span whose row label is its own words."""
+        """A query is a span whose row label is its own words. Its period is left to the ranking."""
+        texts = [split_query(text)[0] for text in texts]
         count = len(texts)
         stream = tokenise(self.vocabulary, texts, np.arange(count), np.zeros(count, np.bool_), None)
         found = _Texts(stream, self.vocabulary)

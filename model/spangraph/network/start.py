@@ -28,7 +28,7 @@ _HEADS: list[tuple[list[int], list[int], float]] = [
     ([WHOLE, Edge.TOTAL, Edge.CHAPTER], [WHOLE, Edge.CHAPTER, Window.FAR_AFTER], 0.3),
     ([Edge.ROW, *REPEATED[:2]], [Edge.ROW, *REPEATED[:2]], 0.4),
 ]
-# These choose among a cell's headings and nothing else. Left free, they drift away, since the period arrives as a trait.
+# These choose among a cell's headings and nothing else. Left free they drift, since the period arrives as a trait.
 _HEADING_HEADS = (1, 3)
 
 

@@ -36,7 +36,9 @@ class Stream:
 
 def _shifted(values: Ints, block: Ints, by: int) -> Ints:
     """The value `by` words further on, or -1 past the edge of the block."""
-    return np.where(np.roll(block, -by) == block, np.roll(values, -by), -1)
+    at = np.arange(by, len(values) + by)
+    inside = (at >= 0) & (at < len(values)) & (block.take(at, mode="clip") == block)
+    return np.where(inside, values.take(at, mode="clip"), -1)
 
 
 def _masks(sort: Ints, number: Ints, block: Ints, prose: Bools, today: Today | None) -> Ints:

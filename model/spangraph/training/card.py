@@ -55,15 +55,16 @@ It embeds the spans of PDF reports so that the same data point in two reports li
 
 ## Training
 
-The `{model.network.config.preset}` preset, {weights:,} weights, started from {start} and trained on {model.network.device.type}.
-It saw {len(kept.sources):,} documents ({pages:,} pages) of {len(kept.companies)} companies, with \
+The `{model.network.config.preset}` preset, {weights:,} weights, started from {start} and trained on
+{model.network.device.type.upper()}. It saw {len(kept.sources):,} documents ({pages:,} pages) of {len(kept.companies)} companies, with
 {sum(len(links.left) for links in kept.links):,} labelled pairs of spans.
 
 ![Loss](loss.svg)
 
 ## Held out
 
-Reports of: {", ".join(held.companies) or "nobody"}. Each figure is the share of searches whose labelled answer ranks that high.
+Reports of: {", ".join(held.companies) or "nobody"}.
+Each figure is the share of searches whose labelled answer ranks that high.
 
 {results}
 

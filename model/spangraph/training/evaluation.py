@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -62,8 +62,7 @@ def outcomes(
             kinds = ["cell"] if exercise.suite == "prose-to-table" else None
             for question in random.permutation(len(exercise.questions))[: max(1, most // len(suite))].tolist():
                 query, answers = _query(reports, exercise, question, model), exercise.answers_to(question)
-                bare = vectors_only and len(query.given) == 1
-                hits = search(Query(query.vector) if bare else query, [reports[exercise.b]], k=_DEPTH, kinds=kinds)
+                hits = search(replace(query, plain=vectors_only), [reports[exercise.b]], k=_DEPTH, kinds=kinds)
                 right = np.isin(keys[exercise.b][[hit.place.index for hit in hits]], keys[exercise.b][answers])
                 yield Outcome(exercise, query, answers, hits, int(right.argmax()) + 1 if right.any() else None)
 

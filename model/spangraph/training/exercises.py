@@ -70,7 +70,7 @@ def _analogies(index: int, document: Document, random: np.random.Generator) -> I
     )
     cell_at = dict(zip(places, cells.tolist(), strict=True))
     corners = []
-    for a in random.choice(cells, 3 * _ANALOGIES).tolist() if len(cells) else []:
+    for a in cells[random.integers(len(cells), size=3 * _ANALOGIES)].tolist() if len(cells) else []:
         d = random.choice(cells[document.table[cells] == document.table[a]])
         b = cell_at.get((document.table[a], document.row[a], document.column[d]))
         c = cell_at.get((document.table[a], document.row[d], document.column[a]))
