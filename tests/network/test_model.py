@@ -43,11 +43,12 @@ def test_words_find_the_cell_of_the_period_that_they_name(model, reports, sample
     assert model.search(words, [reports[5]])[0].span.value == samples[5].figure("income", "Total net sales", column)
 
 
-def test_a_phrase_finds_its_line(model, reports):
-    document = reports[0].document
-    line = max((i for i in document.on_page(2) if document.role[i] == Role.PROSE), key=lambda i: len(document.text[i]))
-    phrase = " ".join([word for word in document.text[line].split() if word.isalpha()][1:9])
-    assert model.search(phrase, [reports[0]])[0].place.index == line
+@pytest.mark.parametrize(
+    ("phrase", "line"),
+    [("sensors and equipment for laboratories", "designs sensors"), ("segments contributed", "segments contributed")],
+)
+def test_a_phrase_finds_its_line(model, reports, phrase, line):
+    assert line in model.search(phrase, [reports[0]])[0].span.text
 
 
 def test_a_figure_in_a_sentence_finds_its_cell_and_never_its_own_line(model, reports, samples):

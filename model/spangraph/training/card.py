@@ -56,8 +56,8 @@ It embeds the spans of PDF reports so that the same data point in two reports li
 ## Training
 
 The `{model.network.config.preset}` preset, {weights:,} weights, started from {start} and trained on
-{model.network.device.type.upper()}. It saw {len(kept.sources):,} documents ({pages:,} pages) of {len(kept.companies)} companies, with
-{sum(len(links.left) for links in kept.links):,} labelled pairs of spans.
+{model.network.device.type.upper()}. It saw {len(kept.sources):,} documents ({pages:,} pages) of
+{len(kept.companies)} companies, with {sum(len(links.left) for links in kept.links):,} labelled pairs of spans.
 
 ![Loss](loss.svg)
 
