@@ -22,8 +22,7 @@ def load_pretrained(name: str, device: torch.device) -> tuple[Any, Any]:
         from transformers import AutoModel, AutoTokenizer, logging
     except ImportError as error:
         raise InputError(f"{name} needs transformers. Install spangraph with its `paper` extra.") from error
-    logging.set_verbosity_error()  # it reports the unused pre-training heads as if they were a fault
-    logging.disable_progress_bar()
+    logging.set_verbosity(logging.ERROR)  # it reports the unused pre-training heads as if they were a fault
     try:
         return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).to(device).eval()
     except (OSError, ValueError) as error:

@@ -13,7 +13,9 @@ _COLOURS = [colors.HexColor(code) for code in ("#1f5fa8", "#d1620a", "#2d8a4e", 
 
 def draw_lines(path: Path, title: str, across: str, lines: Mapping[str, Sequence[tuple[float, float]]]) -> None:
     drawing = Drawing(560, 300)
-    drawing.add(Rect(0, 0, 560, 300, fillColor=colors.white, strokeColor=None))
+    paper = Rect(0, 0, 560, 300)
+    paper.setProperties({"fillColor": colors.white, "strokeColor": None})
+    drawing.add(paper)
     plot = LinePlot()
     plot.x, plot.y, plot.width, plot.height = 50, 45, 380, 215
     plot.data = [list(points) for points in lines.values()]

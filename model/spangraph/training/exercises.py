@@ -69,7 +69,7 @@ def _analogies(index: int, document: Document, random: np.random.Generator) -> I
         document.table[cells].tolist(), document.row[cells].tolist(), document.column[cells].tolist(), strict=True
     )
     cell_at = dict(zip(places, cells.tolist(), strict=True))
-    corners = []
+    corners: list[tuple[int, int, int, int]] = []
     for a in cells[random.integers(len(cells), size=3 * _ANALOGIES)].tolist() if len(cells) else []:
         d = random.choice(cells[document.table[cells] == document.table[a]])
         b = cell_at.get((document.table[a], document.row[a], document.column[d]))

@@ -64,5 +64,5 @@ def centre_features(model: Model, graph: Graph) -> None:
     project = model.network.project
     if model.network.config.encoder is not None and isinstance(project, torch.nn.Linear):
         features = torch.from_numpy(graph.content[graph.extent[graph.text, 0]]).float().to(model.network.device)
-        project.weight /= project(features).std(dim=0).mean()
-        project.bias -= project(features).mean(dim=0)
+        project.weight.div_(project(features).std(dim=0).mean())
+        project.bias.sub_(project(features).mean(dim=0))

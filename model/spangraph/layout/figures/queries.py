@@ -12,7 +12,8 @@ _LEAD_IN = re.compile(r"(?:\b(?:for|in|at|as of|during|of|the|fiscal) +){1,3}$")
 
 def split_query(text: str) -> tuple[str, Named]:
     """The words less their period, and that period. A date that names a thing stays, as in "notes due 2036"."""
-    lower, pieces, periods, done = folded(text), [], [], 0
+    lower, pieces, done = folded(text), [], 0
+    periods: list[Named] = []
     for phrase in find_phrases(lower):
         if not phrase.is_aside or _LINE_ITEM.search(lower, done, phrase.start):
             lead_in = _LEAD_IN.search(lower, done, phrase.start)
