@@ -4,13 +4,13 @@ import json
 import os
 import sys
 from collections.abc import Collection, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from spangraph.errors import InputError
+from spangraph.files import replacing
 from spangraph_server.text import one_line
 
 if TYPE_CHECKING:
@@ -54,14 +54,11 @@ def check_writable(path: Path) -> None:
 
 def write_file(path: Path, content: bytes) -> None:
     """An earlier file of that name stays whole if this fails."""
-    partial = path.with_name(f".{os.getpid()}.partial")
     try:
         path.parent.mkdir(exist_ok=True)
-        partial.write_bytes(content)
-        partial.replace(path)
+        with replacing(path) as draft:
+            draft.write_bytes(content)
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
         raise InputError(f"Cannot write {path}: {error.strerror}. Close it if it is open, or name another.") from None
 
 

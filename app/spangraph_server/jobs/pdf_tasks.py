@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from spangraph.errors import UnusablePdf
+from spangraph.files import replacing
 from spangraph.layout.document import NONE, Document
 from spangraph.layout.figures.shares import Share, join_shares
 from spangraph_server.store.ids import edition
@@ -56,8 +57,8 @@ def check(pdf: Path, password: str | None) -> int:
     data = pdf.read_bytes()
     prepared = prepare(data, password)
     if prepared.data != data:
-        (draft := pdf.with_suffix(".part")).write_bytes(prepared.data)
-        draft.replace(pdf)
+        with replacing(pdf) as draft:
+            draft.write_bytes(prepared.data)
     return prepared.pages
 
 

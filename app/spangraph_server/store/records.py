@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from sqlalchemy import Row
 
 from spangraph_server.problems import Problem
+from spangraph_server.text import one_line
 
 Status = Literal["queued", "processing", "ready", "failed"]
 Stage = Literal["extract", "embed"]
@@ -74,5 +75,4 @@ def pdf_key(folder: str) -> str:
 
 def file_name(given: str) -> str:
     """An upload's name without its folders and control characters. It is only ever shown, never used as a path."""
-    name = "".join(filter(str.isprintable, " ".join(PureWindowsPath(given).name.split())))
-    return name[:MAX_NAME] or "document.pdf"
+    return one_line(PureWindowsPath(given).name)[:MAX_NAME] or "document.pdf"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spangraph.columns import Array, Bools, Floats, Ints
+from spangraph.columns import Array, Bools, Floats, Ints, ranges
 
 
 def join(left: Array, right: Array, most: int | None = None) -> tuple[Ints, Ints]:
@@ -13,8 +13,7 @@ def join(left: Array, right: Array, most: int | None = None) -> tuple[Ints, Ints
     count = np.searchsorted(keys, left, "right") - start
     if most is not None:
         count[count > most] = 0
-    i = np.repeat(np.arange(len(left)), count)
-    return i, order[np.arange(len(i)) + np.repeat(start - np.cumsum(count) + count, count)]
+    return np.repeat(np.arange(len(left)), count), order[ranges(start, start + count)]
 
 
 def paired(first: Ints, second: Ints) -> Ints:

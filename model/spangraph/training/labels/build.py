@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from spangraph.errors import InputError, UnusablePdf
+from spangraph.files import replacing
 from spangraph.layout.document import NONE, Document, Role
 from spangraph.training.labels.companies import company_name, merge_companies
 from spangraph.training.labels.corpus import Corpus, Links, Source
@@ -137,9 +138,8 @@ def _read_into(file: Path, entry: Path) -> UnusablePdf | None:
         document = read_document(file.read_bytes())
     except UnusablePdf as fault:
         return fault
-    partial = entry.with_suffix(f".{os.getpid()}.partial")
-    partial.write_bytes(document.to_bytes())
-    partial.replace(entry)
+    with replacing(entry) as draft:
+        draft.write_bytes(document.to_bytes())
     return None
 
 
