@@ -89,6 +89,19 @@ def test_commands_work_on_a_data_folder_with_no_server(reports, tmp_path, closed
     assert "a.pdf" in spangraph("list", port=closed_port, data_dir=folder).stdout
 
 
+def test_add_carries_on_past_a_document_whose_job_failed(run, reports, monkeypatch):
+    real = Client.document
+
+    def document(client, given):
+        found, lost = real(client, given), {"code": "unavailable", "detail": "The worker was lost."}
+        return found | {"status": "failed", "error": lost} if found["name"] == "B.PDF" else found
+
+    monkeypatch.setattr(Client, "document", document)
+    added = run("add", reports, "--json")
+    assert added.status == 1 and "B.PDF: The worker was lost." in added.err
+    assert [one["name"] for one in json.loads(added.out)["documents"]] == ["a.pdf", "c.pdf"]
+
+
 def test_add_search_list_and_remove(run, reports, samples):
     name, collection = f"[red]{secrets.token_hex(4)}\x1b[2J.pdf", secrets.token_hex(4)
     (reports / "c.pdf").rename(reports / name)

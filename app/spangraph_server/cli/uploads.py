@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 Password = Annotated[str | None, typer.Option(envvar="SPANGRAPH_PDF_PASSWORD", help="For encrypted PDFs.")]
 
-FILE_FAULTS = ("not_pdf", "damaged", "password_required", "no_text", "too_large")  # any other stops the command
+FILE_FAULTS = ("not_pdf", "damaged", "password_required", "no_text", "too_large")  # other refusals stop a command
 AHEAD = 8  # files sent before the first is waited for, which keeps the workers busy
 
 
@@ -81,7 +81,8 @@ def upload_all(
         except OSError as error:
             upload.error = {"code": "unreadable", "detail": f"{error.strerror}."}
         except ServiceError as error:
-            if error.code not in FILE_FAULTS:
+            has_failed = done is not None and error.status == 422  # it was stored, and its job failed
+            if not (has_failed or error.code in FILE_FAULTS):
                 raise
             upload.document, upload.error = None, {"code": error.code, "detail": error.detail}
 
