@@ -100,6 +100,13 @@ def test_a_value_is_a_number_only_in_its_rows_unit_and_scale(row, expected):
     assert line[2:4] + line[4:-1:2] == expected
 
 
+def test_a_csv_says_when_an_absent_figure_may_be_on_an_unread_page():
+    content = table([figure("12"), figure("", status="absent")], [figure("5"), figure("6")])
+    content["documents"][1]["unread_pages"] = [7, 8]
+    notes = [line[-1] for line in csv_rows(content)[1:]]
+    assert notes == ["2 pages of q.pdf could not be read, the first being page 7.", ""]
+
+
 @settings(max_examples=100, derandomize=True, database=None, deadline=None)
 @given(st.integers(-(10**9), 10**9), st.integers(0, 3), *[st.sampled_from([1, 10**3, 10**6, 10**7, 10**9])] * 2)
 def test_rescaling_loses_no_digit(digits, decimals, printed_in, stated):

@@ -1,11 +1,19 @@
 """/v1/track and /v1/align."""
 
+from dataclasses import replace
 from typing import get_type_hints
 
+import numpy as np
 import pytest
 
+from spangraph.layout import read_document
+from spangraph.matching.calibration import Calibration
+from spangraph.network.checkpoint import SHIPPED
+from spangraph.report import Report
 from spangraph_server.api import points, schemas, trackers
 from spangraph_server.client import types
+from spangraph_server.tracking.series import Lead, follow
+from tests.pdfs import Sketch
 from tests.server.helpers import assert_problem
 
 
@@ -77,6 +85,18 @@ def test_alignment_tells_what_is_gone_and_what_was_restated(server, series):
     assert "Research and development" in {change["original"]["context"]["row"] for change in found["restated"]}
 
 
+def test_an_absent_point_says_that_pages_were_not_read():
+    def report(text, unread):
+        document = replace(read_document(Sketch().text(72, 72, text).pdf()), unread=np.array(unread, np.int32))
+        return Report(f"{text} {unread}", document, np.full((len(document), 4), 0.5, np.float16))
+
+    source = report("Sales were $12 million.", [])
+    lead = Lead("Sales", "", source[int(source.document.is_number.argmax())])
+    ((whole, partial),) = follow([lead], [report("Notes", []), report("Notes", [1])], Calibration.load(SHIPPED))
+    assert (whole.status, partial.status) == ("absent", "absent")
+    assert partial.evidence == ("1 page could not be read", *whole.evidence)
+
+
 def test_refusals(server, series):
     def track(**body):
         return server.http.post("/v1/track", json=body)
@@ -89,6 +109,8 @@ def test_refusals(server, series):
     assert_problem(track(spans=[pick], documents=series * 100), 422, "too_large")
     assert_problem(track(texts=["sales"] * 5000, documents=series * 3), 422, "too_large")
     assert_problem(track(texts=["sales"], documents=[]), 422, "invalid_request")
+    upside_down = {"document": series[0], "page": 3, "bbox": [300, 240, 340, 229], "text": "12"}
+    assert_problem(track(places=[{"label": "Sales", "anchor": upside_down}], documents=series), 422, "invalid_request")
 
 
 def test_the_clients_types_have_the_fields_that_the_service_describes():

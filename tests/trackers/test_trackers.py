@@ -140,6 +140,17 @@ def test_picks_outlive_the_report_that_they_were_made_in(server, own_series, sav
     assert [texts(tracker.points(row)) for row in (0, 1)] == [[first, last] for first, _, last in before]
 
 
+def test_a_confirmed_first_quarter_does_not_turn_a_year_to_date_into_a_quarter(server, own_series, save, samples):
+    collection, (first, second) = own_series(server, 0, 1)
+    tracker = save([server.cell(second, 3, "Net income", column) for column in (0, 2)], collection=collection)
+    for row in (0, 1):
+        tracker.review(first, "confirmed", row=row)
+    server.http.delete(f"/v1/documents/{second}", params={"force": True}).raise_for_status()
+    own_series(server, 2, collection=collection)
+    assert tracker.points(0)[1]["match"]["value"] == samples[2].figure("income", "Net income")
+    assert [point["status"] for point in tracker.points(1)] == ["matched", "unavailable"]
+
+
 def test_a_pick_with_nowhere_to_go_waits_for_its_file(server, own_series, save):
     collection, (first, later) = own_series(server, 0, 5)
     consumer = next(s for s in server.spans(first, page=6) if s["context"]["section"] == "Consumer" and s["value"])
@@ -149,6 +160,7 @@ def test_a_pick_with_nowhere_to_go_waits_for_its_file(server, own_series, save):
     assert "instruments-2024-q1.pdf" in orphan["notice"]
     assert [(point["document"], point["status"]) for point in orphan["points"]] == [(later, "unavailable")]
     assert b"unavailable" in tracker.download("export.csv")
+    assert_problem(server.http.put(tracker.point_path(later), json={"review": "confirmed"}), 422, "invalid_request")
 
     server.add(pdf, collection=collection)
     assert texts(tracker.points()) == [consumer["text"], None]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Response
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator
 
 from spangraph.matching.search import Query
 from spangraph_server.api import points, schemas
@@ -39,6 +39,13 @@ class Anchored(schemas.Request):
     bbox: tuple[Side, Side, Side, Side]
     text: Short = Field(description="A figure must still have these digits")
     is_number: bool = True
+
+    @field_validator("bbox")
+    @classmethod
+    def _in_order(cls, box: tuple[float, ...]) -> tuple[float, ...]:
+        if box[0] > box[2] or box[1] > box[3]:
+            raise ValueError("give x0, top, x1, bottom, measured from the top left of the page")
+        return box
 
     @property
     def anchor(self) -> Anchor:

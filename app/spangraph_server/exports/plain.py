@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from spangraph_server.exports.grid import Cell, Grid, Link, Row, pending_name, period_name, scale_name
+from spangraph_server.exports.grid import Cell, Grid, Link, Row, pending_name, period_name, scale_name, unread_notes
 from spangraph_server.text import one_line
 
 # Where a spreadsheet could start a formula: at the start of a field, even if it splits fields at semicolons.
@@ -28,6 +28,8 @@ def write_csv(grid: Grid) -> bytes:
         for document, cell in zip(grid.documents, row.cells, strict=True):
             line += [_shown(cell), period_name(match) if (match := cell.point["match"]) else ""]
             notes += [f"{document['name']}: {note}" for note in cell.restated]
+            if cell.point["status"] == "absent":
+                notes += unread_notes([document])
         for document in grid.pending:
             line += [pending_name(document), ""]
         lines.append([*line, " ".join(notes)])

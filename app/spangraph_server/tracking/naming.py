@@ -1,5 +1,7 @@
 """What a pick is called, in words that stay true in every issue of a report."""
 
+import re
+
 from spangraph.layout.document import NONE, Edge, Kind
 from spangraph.matching.periods import UNKNOWN, Extent
 from spangraph.matching.profile import profile_of
@@ -10,6 +12,7 @@ from spangraph_server.text import one_line
 
 MAX_LABEL = 200
 _AROUND = 7, 4  # words of a sentence that are kept before and after its figure
+_LENGTH = re.compile(r"balance|quarter|year|year to date|[0-9]+ months")  # as `_role_of_period` words it
 
 
 def typed_name(typed: str) -> str:
@@ -41,6 +44,12 @@ def qualifier_of(place: Place) -> str:
     """What tells a figure from the others in its row, such as "Americas, year to date, year before"."""
     parts = _heading(place.span.context.column or ""), *_role_of_period(place)
     return one_line(", ".join(filter(None, parts)))[:MAX_LABEL]
+
+
+def keeps_length(place: Place, qualifier: str) -> bool:
+    """Whether a figure can stand in for a pick that has this qualifier. A first quarter cannot for a year to date."""
+    named, length = list(filter(_LENGTH.fullmatch, qualifier.split(", "))), _role_of_period(place)[0]
+    return not (named and length) or length in named
 
 
 def _sentence(place: Place) -> str:

@@ -14,7 +14,7 @@ from spangraph_server.store.storage import Storage
 from spangraph_server.store.trackers import Pick, Review, Tracker, TrackerStore, Verdict, check_pick_count
 from spangraph_server.tracking.extents import Reach, widen
 from spangraph_server.tracking.follower import Follower
-from spangraph_server.tracking.naming import label_of, qualifier_of, typed_name
+from spangraph_server.tracking.naming import keeps_length, label_of, qualifier_of, typed_name
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.series import Lead, Reviewed, Tracked
 
@@ -105,6 +105,9 @@ class Trackers:
             if verdict == "rejected":  # it is the matcher's guess that is wrong, and not an earlier review
                 pick = replace(pick, reviews={key: other for key, other in pick.reviews.items() if key != document})
             point = self.read(tracker, [pick], document).points[0][0]
+            if point is None and verdict == "confirmed":
+                remedy = "Correct it with `span`, or reject it"
+                raise Problem("invalid_request", f"That point is unavailable, so it cannot be confirmed. {remedy}.")
             place = point.match if point else None
         if place is None and verdict == "confirmed":
             verdict = "rejected"  # confirming that a point is absent says the same
@@ -140,7 +143,8 @@ class Trackers:
             rows = zip(leads, self._follower.track(leads, [record]).points, strict=True)
             found = [(lead, p.match) for lead, (p,) in rows if p and p.match and p.status == "matched"]
             for (lead, match), back in zip(found, track([m for _, m in found], source, calibration), strict=True):
-                if lead.id and (record.id in lead.reviews or (back.status == "matched" and back.match == lead.place)):
+                vouched = record.id in lead.reviews and keeps_length(match, lead.qualifier)
+                if lead.id and (vouched or (back.status == "matched" and back.match == lead.place)):
                     heirs[lead.id] = Anchor.of(match)
         return heirs
 

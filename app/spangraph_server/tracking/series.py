@@ -10,6 +10,8 @@ from spangraph.report import Place, Report
 from spangraph_server.store.catalog import stored
 from spangraph_server.store.records import Record
 from spangraph_server.store.trackers import Verdict
+from spangraph_server.text import counted
+from spangraph_server.tracking.naming import keeps_length
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.queries import Found
 from spangraph_server.tracking.restatements import add_restatements
@@ -41,7 +43,7 @@ class Lead:
 
     @property
     def start(self) -> Place | None:
-        return self.place or next(iter(self.guides), None)
+        return self.place or next((guide for guide in self.guides if keeps_length(guide, self.qualifier)), None)
 
 
 @dataclass(frozen=True)
@@ -63,13 +65,20 @@ def follow(leads: Sequence[Lead], reports: Sequence[Report], calibration: Calibr
 def _column(leads: Sequence[Lead], target: Report, calibration: Calibration) -> list[Point | None]:
     starts = {i: start for i, lead in enumerate(leads) if (start := lead.start)}
     found = track(list(starts.values()), target, calibration, [leads[i].guides for i in starts])
-    points = dict(zip(starts, found, strict=True))
+    points = {i: _minding_unread(point, target) for i, point in zip(starts, found, strict=True)}
 
     wrong = {i: guess for i in starts if points[i].match for guess in _rejected_on_the_way(leads[i], starts[i], target)}
     for (i, guess), again in zip(wrong.items(), track(list(wrong.values()), target, calibration), strict=True):
         if again.match == points[i].match:
             points[i] = _doubted(points[i], f"the same line was rejected in {stored(guess.report).name}")
     return [_as_reviewed(lead, target, points.get(i)) for i, lead in enumerate(leads)]
+
+
+def _minding_unread(point: Point, target: Report) -> Point:
+    """An absent figure may stand on a page that could not be read, which its confidence does not allow for."""
+    if point.status != "absent" or not (unread := len(target.document.unread)):
+        return point
+    return replace(point, evidence=(f"{counted(unread, 'page')} could not be read", *point.evidence))
 
 
 def _rejected_on_the_way(lead: Lead, start: Place, target: Report) -> Iterator[Place]:
