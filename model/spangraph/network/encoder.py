@@ -1,5 +1,6 @@
 """Span features from a pretrained language model."""
 
+import logging
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -19,10 +20,10 @@ _REMEMBERED = 50_000  # texts: 77 MB of BERT-base's features. Masking makes most
 def load_pretrained(name: str, device: torch.device) -> tuple[Any, Any]:
     """A tokenizer and a model, by their name on huggingface.co or from a folder."""
     try:
-        from transformers import AutoModel, AutoTokenizer, logging
+        from transformers import AutoModel, AutoTokenizer
     except ImportError as error:
         raise InputError(f"{name} needs transformers. Install spangraph with its `paper` extra.") from error
-    logging.set_verbosity(logging.ERROR)  # it reports the unused pre-training heads as if they were a fault
+    logging.getLogger("transformers").setLevel(logging.ERROR)  # or it warns of the unused pre-training heads
     try:
         return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).to(device).eval()
     except (OSError, ValueError) as error:
