@@ -187,3 +187,8 @@ def test_searching_needs_no_torch():
 )
 def test_a_querys_year_is_its_period_unless_it_names_a_thing(words, year):
     assert Query.of_text(words, np.ones(2)).period.year == year
+
+
+@pytest.mark.parametrize("words", ["revenue February 31, 2024", "sales 00/00/0000", "Q4 FY99 99 months", "2024"])
+def test_any_date_in_a_query_gets_an_answer(model, reports, words):
+    assert np.isfinite(model.search(words, reports[:1])[0].score)

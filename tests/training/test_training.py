@@ -187,3 +187,10 @@ def test_the_papers_experiments_run(corpus, encoder, tmp_path, monkeypatch):
 def test_the_shipped_model_matches_the_samples(corpus):
     scores = evaluate(Model.load(device="cpu"), corpus, span_exercises(corpus, 0))
     assert scores["series-tables"]["top1"] > 0.97 and scores["analogy"]["top1"] > 0.97
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "README.md").write_text("mine")
+    with pytest.raises(InputError, match="not an empty folder"):
+        spangraph("train", "--out", tmp_path, "--cache", tmp_path / ".cache")
+    assert (tmp_path / "README.md").read_text() == "mine"

@@ -79,7 +79,7 @@ def favour_period(document: Document, asked: Named, spans: Ints, scores: Floats)
     """Lower the figures of other periods than the words name, which is the document's own if they name none."""
     end, months = document.end[spans], document.months[spans]
     if asked.month is not None and asked.year is not None:
-        middle = date(asked.year, asked.month, asked.day or 28).toordinal()
+        middle = date(asked.year, asked.month, 1).toordinal() + (asked.day or 28) - 1
         cost = np.where(end == NONE, 0.5, np.abs(end - middle) > 14)
     elif asked.year is not None:
         cost = _mismatch(document.year[spans], asked.year)

@@ -77,22 +77,30 @@ def _best(spans: Ints, scores: Floats, count: int) -> tuple[Ints, Floats]:
     return spans[best], scores[best]
 
 
-def _ranked(query: Query, report: Report, spans: Ints, count: int) -> tuple[Ints, Floats]:
+def _shortlist(query: Query, report: Report, spans: Ints, count: int) -> tuple[Ints, Floats]:
+    """The spans worth a closer look, with the most that each can score."""
     scores = report.similarity(query.vector, spans)
     if query.plain:
         return _best(spans, scores, count)
     if query.period is not None:
-        spans, scores = _best(spans, scores, count + _PERIODS_CHECKED)
-        scores = ranking.favour_period(report.document, query.period, spans, scores)
+        count += _PERIODS_CHECKED
     elif len(query.given) == 1 and query.given[0].report.id == report.id:
         scores = ranking.favour_equal_figures(report.document, query.given[0].index, spans, scores)
-    elif len(query.given) == 1:
-        spans, scores = _best(spans, scores, count + _FITS_CHECKED)
-        scores = ranking.favour_mutual(query.rivals, report.vectors[spans], scores)
     elif query.given:
-        spans, scores = _best(spans, scores, count + _FITS_CHECKED)
-        scores = ranking.favour_corner(query.given, report.document, spans, scores)
+        count += _FITS_CHECKED
     return _best(spans, scores, count)
+
+
+def _lowered(query: Query, report: Report, spans: Ints, scores: Floats) -> Floats:
+    if query.plain:
+        return scores
+    if query.period is not None:
+        return ranking.favour_period(report.document, query.period, spans, scores)
+    if len(query.given) == 1 and query.given[0].report.id != report.id:
+        return ranking.favour_mutual(query.rivals, report.vectors[spans], scores)
+    if len(query.given) > 1:
+        return ranking.favour_corner(query.given, report.document, spans, scores)
+    return scores
 
 
 def search(
@@ -106,8 +114,8 @@ def search(
     candidates: Mapping[str, Ints] | None = None,
 ) -> list[Hit]:
     """The best `k` spans. The search is exact, or only among `candidates` (span indexes by report id) from an index."""
-    hits = []
-    for report in reports:
+    count, shortlists = min(k, per_document or k), []
+    for order, report in enumerate(reports):
         document = report.document
         spans = _allowed(
             document, np.arange(len(report)) if candidates is None else candidates[report.id], pages, kinds
@@ -115,6 +123,14 @@ def search(
         for place in query.given:
             if place.report.id == report.id:
                 spans = spans[(spans != place.index) & (spans != document.edges[place.index, Edge.HOST])]
-        spans, scores = _ranked(query, report, spans, min(k, per_document or k))
-        hits += [Hit(Place(report, span), score) for span, score in zip(spans.tolist(), scores.tolist(), strict=True)]
-    return sorted(hits, key=lambda hit: -hit.score)[:k]
+        if len(spans):
+            spans, scores = _shortlist(query, report, spans, count)
+            shortlists.append((float(scores.max()), order, report, spans, scores))
+    best: list[tuple[float, int, int, Report]] = []  # negated score, then the order given, which settles ties
+    for most, order, report, spans, scores in sorted(shortlists, key=lambda shortlist: -shortlist[0]):
+        if len(best) == k and most < -best[-1][0]:
+            break  # a closer look only lowers scores, so no later report can have a hit
+        spans, scores = _best(spans, _lowered(query, report, spans, scores), count)
+        best += [(-score, order, span, report) for span, score in zip(spans.tolist(), scores.tolist(), strict=True)]
+        best = sorted(best, key=lambda hit: hit[:3])[:k]
+    return [Hit(Place(report, span), -score) for score, _, span, report in best]

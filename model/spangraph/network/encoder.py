@@ -11,6 +11,7 @@ import torch
 
 from spangraph.columns import Floats, Strings, pack, unpack
 from spangraph.errors import InputError
+from spangraph.files import replacing
 from spangraph.network.config import Config
 
 _BATCH, _MOST_TOKENS = 64, 96
@@ -69,9 +70,8 @@ class Encoder:
     def save(self, cache: Path) -> None:
         texts = Strings.of(self._known)
         columns = {"texts": texts.data, "bounds": texts.bounds, "features": self.encode(list(self._known))}
-        partial = self._file(cache).with_suffix(".part")
-        partial.write_bytes(pack(columns, {}))
-        partial.replace(self._file(cache))
+        with replacing(self._file(cache)) as draft:
+            draft.write_bytes(pack(columns, {}))
 
     def restore(self, cache: Path) -> None:
         if self._file(cache).exists():

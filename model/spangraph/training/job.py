@@ -41,11 +41,10 @@ class Job:
 
     def check(self) -> None:
         """Refuse at once what would otherwise fail, or overwrite a model, after all the work."""
-        if self.out.exists() and (
-            not self.out.is_dir() or any(p.stem.split("-")[0] != "resume" for p in self.out.iterdir())
-        ):
-            what = "holds a checkpoint" if (self.out / CONFIG).exists() else "is not an empty folder"
-            raise InputError(f"{self.out} {what}, and training will not overwrite it. Name a new folder.")
+        if (self.out / CONFIG).exists():
+            raise InputError(f"{self.out} holds a checkpoint, and training will not overwrite it. Name a new folder.")
+        if self.out.is_file() or (any(self.out.glob("[!.]*")) and not any(self.out.glob("resume-*"))):
+            raise InputError(f"{self.out} is not an empty folder, and training will not write there. Name a new one.")
         best_device(self.device)
         self.out.mkdir(parents=True, exist_ok=True)
 

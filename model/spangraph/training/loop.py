@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from spangraph.columns import Array, Ints
+from spangraph.files import replacing
 from spangraph.model import Model
 from spangraph.network.features import TokenFeatures
 from spangraph.network.graph import cut
@@ -125,8 +126,8 @@ class Trainer:
         for index, moments in self.optimiser.state_dict()["state"].items():
             state |= {f"{index}/{name}": moment for name, moment in moments.items()}
         state |= {"run/losses": torch.tensor(self.losses), "run/held_losses": torch.tensor(self.held_losses)}
-        safetensors.torch.save_file(state, path.with_suffix(".part"))
-        path.with_suffix(".part").replace(path)
+        with replacing(path) as draft:
+            safetensors.torch.save_file(state, draft)
 
     def restore(self, path: Path) -> None:
         parts: dict[str, dict[str, Tensor]] = {}
