@@ -66,15 +66,21 @@ def kills(run: Run) -> None:
 
 def growth(run: Run) -> None:
     step, pdfs = run.scaled(100, 2), run.corpus.spread(run.scaled(100, 2) * 5, 10)
-    heading("Memory over documents of 10 pages", "Documents", "Memory, mapped files aside", "Less the index")
+    heading(
+        "Memory over documents of 10 pages",
+        "Documents",
+        "Memory, mapped files aside",
+        "Less the index",
+        "Of which the API process",
+    )
     with run.server() as server:
         for done in range(0, len(pdfs), step):
             documents = upload_all(server, pdfs[done : done + step])
             spans = sum(one["span_count"] for one in server.get("/v1/documents", limit=1000)["documents"])
-            server.search(text="total")  # returns once the index has caught up
             index = spans * (describe().dimensions * (1 if spans > EXACT_SPANS else 2) + 8)
             used = memory(server)
-            row(done + len(documents), f"{used / 1e6:,.0f} MB", f"{(used - index) / 1e6:,.0f} MB")
+            api = memory(server, children=False) - index
+            row(done + len(documents), *(f"{size / 1e6:,.0f} MB" for size in (used, used - index, api)))
 
 
 def length(run: Run) -> None:

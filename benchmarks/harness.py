@@ -97,6 +97,7 @@ def cpu_seconds(server: Server) -> float:
     return sum(sum(process.cpu_times()[:4]) for process in _processes(server))
 
 
-def memory(server: Server) -> int:
+def memory(server: Server, children: bool = True) -> int:
     """Resident bytes of the server and all its processes, mapped files aside."""
-    return sum(info.rss - getattr(info, "shared", 0) for info in map(psutil.Process.memory_info, _processes(server)))
+    processes = _processes(server)[: None if children else 1]
+    return sum(info.rss - getattr(info, "shared", 0) for info in map(psutil.Process.memory_info, processes))

@@ -13,6 +13,7 @@ from spangraph.samples import write_samples
 from tests.servers import Server, spangraph
 
 PICKS = 10
+TRACKED = 500  # documents; the most that a series may run through by default
 Timing = tuple[str, float | str]  # a name, with its seconds or what went wrong
 
 
@@ -125,8 +126,12 @@ def _library(watch: Stopwatch, folder: Path, documents: list[str]) -> Iterator[T
     yield watch.post("Search by words", "/v1/search", text="net income")
     yield watch.post("Search, one hit a document, k = 100", "/v1/search", span=picks[0], per_document=1, k=100)
     yield watch.post("Analogy", "/v1/analogy", **dict(zip("abc", picks, strict=False)))
-    yield watch.post("Track one figure through all", "/v1/track", spans=picks[:1])
-    yield watch.post(f"Save a tracker of {PICKS} figures", "/v1/trackers", name="timed", spans=picks)
+    for document in documents[:TRACKED]:
+        watch.server.http.put(f"/v1/collections/timed/documents/{document}").raise_for_status()
+    yield watch.post(f"Track one figure through up to {TRACKED}", "/v1/track", spans=picks[:1], collection="timed")
+    yield watch.post(
+        f"Save a tracker of {PICKS} figures over those", "/v1/trackers", name="timed", spans=picks, collection="timed"
+    )
     tracker = f"trackers/{watch.reply.json()['id']}"
     yield watch.get("Read it", f"/v1/{tracker}")
     yield watch.get("Read it again", f"/v1/{tracker}")
