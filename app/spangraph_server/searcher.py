@@ -4,6 +4,7 @@ import logging
 import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,7 +14,7 @@ from spangraph.matching.search import Hit, Query, search
 from spangraph_server.index import LibraryIndex
 from spangraph_server.problems import Problem
 from spangraph_server.settings import Settings
-from spangraph_server.store.catalog import Catalog, StoredReport, stored
+from spangraph_server.store.catalog import OPEN_REPORTS, Catalog, StoredReport, stored
 from spangraph_server.store.records import Record
 
 log = logging.getLogger(__name__)
@@ -66,6 +67,13 @@ class Searcher:
                 if self._keys.get(number) != record.vectors_key and not self.closing:
                     self._add(record)
             self._indexed = wanted
+
+    def warm_up(self) -> None:
+        """Opening a document costs more than ranking it, and a search over everything opens dozens."""
+        self.update_index()
+        for record in list(self._catalog.by_number.values())[-OPEN_REPORTS:]:
+            with suppress(Problem):  # the search that needs that document will report it
+                self._catalog.open(record)
 
     def _add(self, record: Record) -> None:
         assert record.vectors_key

@@ -77,7 +77,7 @@ class Service:
         """Start the worker processes and fill the index, in the background."""
         readers, embedder = self.pipeline.readers, self.pipeline.embedder
         pools = [embedder.quick, readers.quick] + ([] if self.settings.broker_url else [embedder.bulk, readers.bulk])
-        steps = [*(pool.warm_up for pool in dict.fromkeys(pools)), self.searcher.update_index]
+        steps = [*(pool.warm_up for pool in dict.fromkeys(pools)), self.searcher.warm_up]
 
         def run_steps() -> None:
             with ThreadPoolExecutor(len(steps)) as threads:
