@@ -74,9 +74,10 @@ def growth(run: Run) -> None:
         "Of which the API process",
     )
     with run.server() as server:
+        spans = 0
         for done in range(0, len(pdfs), step):
             documents = upload_all(server, pdfs[done : done + step])
-            spans = sum(one["span_count"] for one in server.get("/v1/documents", limit=1000)["documents"])
+            spans += sum(server.get(f"/v1/documents/{one}")["span_count"] for one in documents)
             index = spans * (describe().dimensions * (1 if spans > EXACT_SPANS else 2) + 8)
             used = memory(server)
             api = memory(server, children=False) - index
