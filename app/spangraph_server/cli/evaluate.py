@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from spangraph_server.cli.options import Device, ModelDir
+from spangraph_server.cli.output import AsJson
 from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus, shown_progress
 
 
@@ -21,7 +22,7 @@ def command(
     seed: Seed = 0,
     device: Device = None,
     cache: Cache = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+    as_json: AsJson = False,
 ) -> None:
     """Measure a model on reports that it was not trained on."""
     from spangraph.model import Model

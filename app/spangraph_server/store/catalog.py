@@ -12,7 +12,7 @@ from spangraph.layout.document import Document
 from spangraph.report import Place, Report
 from spangraph_server.problems import Problem
 from spangraph_server.store.blobs import mapped
-from spangraph_server.store.ids import parse_span_id, span_prefix, unknown_span
+from spangraph_server.store.ids import parse_span_id, unknown_span
 from spangraph_server.store.matrices import Matrices
 from spangraph_server.store.records import Record
 from spangraph_server.store.storage import Storage
@@ -36,10 +36,6 @@ def stored(report: Report) -> Record:
     """The record behind a report that the catalog gave out."""
     assert isinstance(report, StoredReport)
     return report.record
-
-
-def span_id(place: Place) -> str:
-    return f"{span_prefix(place.report.id, stored(place.report).edition)}{place.index}"
 
 
 class Catalog:

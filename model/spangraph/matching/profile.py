@@ -38,9 +38,6 @@ class Lines:
     def __len__(self) -> int:
         return len(self.cell)
 
-    def of_table(self, table: int) -> slice:
-        return slice(self.start[table], self.start[table + 1])
-
 
 class Profile:
     """Holds no reference to its `Report`, which would keep that alive."""
