@@ -49,7 +49,7 @@ def test_upload_click_match_track_correct_and_export_with_a_key(page, start_serv
     press(page, "Add")
     expect(page.get_by_role("dialog")).to_have_count(0)
     page.get_by_role("link", name="Trackers").click()
-    page.get_by_role("link", name="Sales").click()
+    page.get_by_role("link", name="Sales", exact=True).click()  # the view before stays until this one has loaded
     points = page.locator("td.point")
     expect(points.locator(".value")).to_have_text(list(map(shown, sales)))
 
