@@ -135,8 +135,9 @@ def _library(watch: Stopwatch, folder: Path, documents: list[str]) -> Iterator[T
     tracker = f"trackers/{watch.reply.json()['id']}"
     yield watch.get("Read it", f"/v1/{tracker}")
     yield watch.get("Read it again", f"/v1/{tracker}")
-    point = f"/v1/{tracker}/picks/{watch.reply.json()['series'][0]['id']}/points/{documents[1]}"
-    yield watch.request("Review a point", "PUT", point, json={"review": "rejected"})
+    pick = f"/v1/{tracker}/picks/{watch.reply.json()['series'][0]['id']}"
+    yield watch.request("Review a point", "PUT", f"{pick}/points/{documents[1]}", json={"review": "rejected"})
+    yield watch.get("Read the reviewed series", pick)
     for kind in "xlsx", "csv", "json":
         yield watch.get(f"Export it as .{kind}", f"/v1/{tracker}/export.{kind}")
     yield watch.get("Export its reviews as pairs", f"/v1/{tracker}/pairs.zip")

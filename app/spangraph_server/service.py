@@ -31,6 +31,7 @@ from spangraph_server.store.collections import collection_name
 from spangraph_server.store.ids import document_id
 from spangraph_server.store.records import Record, file_name
 from spangraph_server.store.storage import Storage
+from spangraph_server.tracking.ahead import Ahead
 from spangraph_server.tracking.follower import Follower
 from spangraph_server.tracking.saved import Trackers
 
@@ -54,7 +55,7 @@ class Service:
             stack.callback(self.pipeline.close)
             self.checkpoint = self.pipeline.embedder.checkpoint
             self.catalog = Catalog(self.storage, self.checkpoint.fingerprint, settings.cache_mb * MEGABYTE)
-            self.follower = Follower(settings, self.documents, self.catalog, self.checkpoint.folder)
+            self.follower = Follower(settings, self.documents, self.catalog, self.checkpoint)
             self.trackers = Trackers(settings, self.storage, self.catalog, self.follower)
             self._starter = ThreadPoolExecutor(thread_name_prefix="start")
             stack.callback(self._starter.shutdown, wait=False)
@@ -65,6 +66,9 @@ class Service:
             stack.callback(self._follower.stop)
             stack.callback(setattr, self.searcher, "closing", True)
             self.pipeline.take_charge()
+            ahead = Ahead(settings, self.storage, self.catalog, self.follower, self.trackers, self.pipeline.busy_cores)
+            stack.callback(Chore(ahead.work_ahead, 1.0).stop)
+            stack.callback(setattr, ahead, "closing", True)
             self.close = stack.pop_all().close
 
     def __enter__(self) -> Self:

@@ -6,7 +6,8 @@ import unicodedata
 
 def one_line(text: str) -> str:
     """Without line breaks, terminal escapes or marks that reorder text."""
-    return "".join(filter(str.isprintable, " ".join(unicodedata.normalize("NFC", text).split())))
+    line = " ".join(unicodedata.normalize("NFC", text).split())
+    return line if line.isprintable() else "".join(filter(str.isprintable, line))
 
 
 def slug(name: str) -> str:

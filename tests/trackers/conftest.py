@@ -23,7 +23,13 @@ class Saved:
 
     def review(self, document, review, span=None, row=0):
         body = {"review": review, "span": span and span["id"]}
-        return self.server.http.put(self.point_path(document, row), json=body).raise_for_status().json()["points"]
+        path = self.point_path(document, row)
+        point = self.server.http.put(path, json=body).raise_for_status().json()
+        points = self.server.get(path.partition("/points/")[0])["points"]
+        assert (point["document"], point["review"], point["match"]) in [
+            (one["document"], one["review"], one["match"]) for one in points
+        ]
+        return points
 
     def download(self, name, **params):
         return self.server.http.get(f"{self.path}/{name}", params=params).raise_for_status().content

@@ -8,6 +8,7 @@ import pytest
 
 from spangraph.layout import read_document
 from spangraph.matching.calibration import Calibration
+from spangraph.matching.tracking import track
 from spangraph.network.checkpoint import SHIPPED
 from spangraph.report import Report
 from spangraph_server.api import points, schemas, trackers
@@ -92,7 +93,8 @@ def test_an_absent_point_says_that_pages_were_not_read():
 
     source = report("Sales were $12 million.", [])
     lead = Lead("Sales", "", source[int(source.document.is_number.argmax())])
-    ((whole, partial),) = follow([lead], [report("Notes", []), report("Notes", [1])], Calibration.load(SHIPPED))
+    reports, calibration = [report("Notes", []), report("Notes", [1])], Calibration.load(SHIPPED)
+    ((whole, partial),) = follow([lead], reports, lambda starts, target: track(starts, target, calibration))
     assert (whole.status, partial.status) == ("absent", "absent")
     assert partial.evidence == ("1 page could not be read", *whole.evidence)
 

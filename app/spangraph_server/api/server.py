@@ -10,6 +10,7 @@ import uvicorn
 
 from spangraph_server.api.app import create_app
 from spangraph_server.api.listener import listen
+from spangraph_server.jobs.child import GARBAGE_OBJECTS
 from spangraph_server.service import Service
 from spangraph_server.settings import Settings
 
@@ -44,6 +45,7 @@ def serve(settings: Settings) -> None:
         warm.add_done_callback(announce)
         sys.setswitchinterval(SWITCH_SECONDS)
         gc.freeze()  # a full collection of what has been imported would stall requests for tens of milliseconds
+        gc.set_threshold(GARBAGE_OBJECTS)
         server.run([listener])
         if warm.done():
             warm.result()

@@ -101,9 +101,9 @@ def _picks_json(picks: list[Pick]) -> Json:
     return {"picks": [{"id": pick.id, "label": pick.label, "qualifier": pick.qualifier} for pick in picks]}
 
 
-def _series_reply(service: Service, tracker: str, pick: str) -> Response:
+def _series(service: Service, tracker: str, pick: str, only: str | None = None) -> Json:
     store = service.trackers.store
-    return Reply(series_json(service.trackers.read(store.get(tracker), [store.pick(tracker, pick)]))[0])
+    return series_json(service.trackers.read(store.get(tracker), [store.pick(tracker, pick)], only))[0]
 
 
 @router.get("", response_model=Summaries)
@@ -148,6 +148,12 @@ def add_picks(service: Served, tracker: str, asked: NewPicks) -> Response:
     return Reply({"added": len(added), **_picks_json(added)}, 201)
 
 
+@router.get("/{tracker}/picks/{pick}", response_model=points.Series)
+async def get_series(service: Served, slow: Slow, tracker: str, pick: str) -> Response:
+    """One pick's series."""
+    return await slow.run("tracking", lambda: Reply(_series(service, tracker, pick)))
+
+
 @router.patch("/{tracker}/picks/{pick}", status_code=204)
 def relabel_pick(service: Served, tracker: str, pick: str, asked: Label) -> None:
     store = service.trackers.store
@@ -160,23 +166,23 @@ def remove_picks(service: Served, tracker: str, pick: str, extent: Reach = "cell
     service.trackers.remove_picks(tracker, pick, extent)
 
 
-@router.put("/{tracker}/picks/{pick}/points/{document}", response_model=points.Series)
+@router.put("/{tracker}/picks/{pick}/points/{document}", response_model=points.Point)
 async def review_point(service: Served, slow: Slow, tracker: str, pick: str, document: str, asked: Review) -> Response:
-    """Confirm, correct or reject a point. The reply is the pick's whole series, which the review guides."""
+    """Confirm, correct or reject a point. The review also guides the other points of the pick's series."""
 
     def review() -> Response:
         store = service.trackers.store
         service.trackers.review(store.get(tracker), store.pick(tracker, pick), document, asked.review, asked.span)
-        return _series_reply(service, tracker, pick)
+        return Reply(_series(service, tracker, pick, document)["points"][0])
 
     return await slow.run("tracking", review)
 
 
-@router.delete("/{tracker}/picks/{pick}/points/{document}", response_model=points.Series)
+@router.delete("/{tracker}/picks/{pick}/points/{document}", response_model=points.Point)
 async def undo_review(service: Served, slow: Slow, tracker: str, pick: str, document: str) -> Response:
     def undo() -> Response:
         if document in service.trackers.store.pick(tracker, pick).reviews:
             service.trackers.store.undo(pick, document)
-        return _series_reply(service, tracker, pick)
+        return Reply(_series(service, tracker, pick, document)["points"][0])
 
     return await slow.run("tracking", undo)

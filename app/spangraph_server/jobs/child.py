@@ -16,16 +16,17 @@ from typing import Any
 from spangraph.errors import InputError
 
 GRACE_SECONDS = 5
-GARBAGE_OBJECTS = 20_000  # between collections; a page makes thousands of objects and hardly any cycles
+GARBAGE_OBJECTS = 20_000  # between collections; a page or a reply makes thousands of objects and hardly any cycles
 
 
 class Failed(Exception):
     """A call raised what nobody expected. Its note tells where."""
 
 
-def settle_in(warm_up: Callable[[], None], nice: int) -> None:
+def settle_in(warm_up: Callable[[], None] | None, nice: int) -> None:
     """The first call. Priority drops only afterwards, so that a busy machine does not slow the start."""
-    warm_up()
+    if warm_up:
+        warm_up()
     gc.freeze()
     gc.set_threshold(GARBAGE_OBJECTS)
     os.nice(nice)

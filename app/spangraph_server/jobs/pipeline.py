@@ -42,6 +42,9 @@ class Pipeline:
             Chore(storage.documents.forget_deleted, settings.lease_seconds),
         ]
 
+    def busy_cores(self) -> int:
+        return self.readers.bulk.busy + self.embedder.bulk.busy
+
     def take_charge(self) -> None:
         """For a server: make its version the current one, and from now on see that every job gets done."""
         if not self._storage.database.shared:

@@ -50,7 +50,7 @@ def never() -> bool:
 
 @dataclass(frozen=True)
 class Recipe:
-    warm_up: Callable[[], None]  # picklable; runs first in each new process
+    warm_up: Callable[[], None] | None = None  # picklable; runs first in each new process
     nice: int = 0
     memory: int = 0  # bytes; 0 for no limit
 

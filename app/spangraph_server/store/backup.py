@@ -17,6 +17,7 @@ from spangraph_server.store.migrations import all_tables
 from spangraph_server.store.records import pdf_key
 from spangraph_server.store.storage import Storage
 from spangraph_server.store.tables import changes, documents, memberships, state, trash
+from spangraph_server.store.tracker_tables import points
 
 Rows = dict[Table, list[dict[str, Any]]]
 
@@ -66,7 +67,7 @@ def _require_library(folder: Path) -> None:
 
 def _rows(database: Database) -> Rows:
     """What users made, as of one moment, with each table after those that it refers to."""
-    tables = [table for table in all_tables() if table not in (state, changes, trash)]
+    tables = [table for table in all_tables() if table not in (state, changes, trash, points)]
     with database.snapshot() as sql:
         return {table: [dict(row) for row in sql.execute(select(table)).mappings()] for table in tables}
 

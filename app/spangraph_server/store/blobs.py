@@ -8,7 +8,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO, Protocol
 
+from spangraph.columns import unpack
 from spangraph.extras import require
+from spangraph.layout.document import Document
+from spangraph.report import Report
 from spangraph_server.settings import Settings
 
 Content = bytes | memoryview | BinaryIO
@@ -107,6 +110,10 @@ def sync(folder: Path) -> None:
         os.fsync(handle)
     finally:
         os.close(handle)
+
+
+def open_report(document: str, spans: Path, vectors: Path) -> Report:
+    return Report(document, Document.from_bytes(mapped(spans)), unpack(mapped(vectors))[0]["vectors"])
 
 
 def mapped(path: Path) -> memoryview:

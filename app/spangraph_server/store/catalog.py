@@ -4,14 +4,14 @@ import threading
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 from sqlalchemy import select
 
-from spangraph.columns import Floats, unpack
-from spangraph.layout.document import Document
+from spangraph.columns import Floats
 from spangraph.report import Place, Report
 from spangraph_server.problems import Problem
-from spangraph_server.store.blobs import mapped
+from spangraph_server.store.blobs import open_report
 from spangraph_server.store.ids import parse_span_id, unknown_span
 from spangraph_server.store.matrices import Matrices
 from spangraph_server.store.records import Record
@@ -51,16 +51,16 @@ class Catalog:
         self.by_number: dict[int, Record] = {}
         self.by_id: dict[str, Record] = {}
         self._replaced = False
-        self._position = storage.changes.head()
+        self.position = storage.changes.head()  # in the log of changes
         self._load(None)
 
     def catch_up(self) -> None:
         """After this, the catalog holds every change that was committed before the call."""
-        if news := self._storage.changes.since(self._position):
+        if news := self._storage.changes.since(self.position):
             with self._lock:
-                if numbers := {number for position, number in news if position > self._position}:
+                if numbers := {number for position, number in news if position > self.position}:
                     self._load(None if None in numbers or len(numbers) > RELOAD_AFTER else numbers)
-                    self._position = news[-1][0]
+                    self.position = news[-1][0]
 
     def require_current(self) -> None:
         """Catch up. A server that has been replaced has no documents, and must not answer that it found nothing."""
@@ -103,24 +103,28 @@ class Catalog:
         return places
 
     def open(self, record: Record) -> StoredReport:
-        assert record.spans_key and record.vectors_key
+        assert record.vectors_key
         if (report := self._open.get(record.vectors_key)) is not None:
             return report
         try:
-            document = Document.from_bytes(mapped(self._storage.blobs.path(record.spans_key)))
-            vectors = unpack(mapped(self._storage.blobs.path(record.vectors_key)))[0]["vectors"]
+            opened = open_report(record.id, *self.files(record))
         except (FileNotFoundError, ValueError, TypeError, KeyError) as error:
             self._storage.documents.process_anew(record)
             raise Problem("not_ready", f"Document {record.id} is being processed anew. Try again shortly.") from error
-        report = StoredReport(record.id, document, vectors, record, self._matrices)
+        report = StoredReport(record.id, opened.document, opened.vectors, record, self._matrices)
         with self._lock:
             if record.number not in self.by_number:
                 self._storage.blobs.forget(record.folder)
                 return report
-            self._open[record.vectors_key] = report
+            report = self._open.setdefault(record.vectors_key, report)  # places are equal only within one object
             if len(self._open) > OPEN_REPORTS:
                 self._open.popitem(last=False)
         return report
+
+    def files(self, record: Record) -> tuple[Path, Path]:
+        """Its spans and its vectors."""
+        assert record.spans_key and record.vectors_key
+        return self._storage.blobs.path(record.spans_key), self._storage.blobs.path(record.vectors_key)
 
     def _late(self, document: str) -> Record:
         """Say why a document is not in the catalog, unless it has just arrived."""

@@ -28,6 +28,7 @@ MIGRATION_LOCK = 0x5BA9  # any number, as long as every replica asks PostgreSQL 
 class Database:
     def __init__(self, settings: Settings) -> None:
         self.shared = settings.database_url is not None  # whether other processes write to it
+        self.writes = 0  # rises with each of this process's transactions
         self._reader: Engine
         self._turn: AbstractContextManager[Any]
         if settings.database_url:
@@ -58,6 +59,13 @@ class Database:
             if not self.shared:
                 sql.exec_driver_sql("BEGIN IMMEDIATE")
             yield sql
+        self.writes += 1
+
+    def purge(self) -> None:
+        """Leave no trace of deleted rows in SQLite's log. PostgreSQL has its own vacuum."""
+        if not self.shared:
+            with self._turn, self.read() as sql:
+                sql.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
         """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""

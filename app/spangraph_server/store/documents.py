@@ -135,6 +135,7 @@ class Documents:
             self._blobs.remove_folder(row.folder)
         except OSError:
             log.warning("blobs stay in the trash until storage is back", extra={"document": document})
+        self._database.purge()
         return Record.of(row)
 
     def forget_deleted(self) -> None:

@@ -1,4 +1,4 @@
-"""The SQL schema of saved trackers. Documents are named by id with no foreign key, so that saved work outlives them."""
+"""The SQL schema of saved trackers. Picks and reviews name documents with no foreign key, so as to outlive them."""
 
 from sqlalchemy import JSON, Column, Double, ForeignKey, Integer, String, Table
 
@@ -32,4 +32,16 @@ reviews = Table(
     Column("document", String, primary_key=True, index=True),
     Column("verdict", String, nullable=False),
     Column("anchor", JSON(none_as_null=True)),  # of the right figure or, in a rejection, of the wrong guess if any
+)
+
+# What matching said of one span in one other document. It quotes both, so it goes with either.
+points = Table(
+    "points",
+    metadata,
+    Column("tracker", ForeignKey("trackers.id", ondelete="CASCADE"), primary_key=True),
+    Column("source", ForeignKey("documents.number", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("span", Integer, primary_key=True),  # its index in the source
+    Column("target", ForeignKey("documents.number", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("basis", String, primary_key=True),  # the version of the matcher, and which reading of each document
+    Column("point", String, nullable=False),
 )

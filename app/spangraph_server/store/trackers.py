@@ -1,4 +1,4 @@
-"""Saved trackers: their names, picks and reviews. Their series are not stored, but worked out when they are read."""
+"""Saved trackers: their names, picks and reviews. Their series follow from these and from `points`."""
 
 import secrets
 import time

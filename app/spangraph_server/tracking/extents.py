@@ -4,11 +4,22 @@ from typing import Literal
 
 import numpy as np
 
+from spangraph.columns import Ints
 from spangraph.layout.document import NONE, Edge, Role
 from spangraph.report import Place
 from spangraph_server.problems import Problem
 
 Reach = Literal["cell", "row", "column", "table"]
+
+
+def row_figures(place: Place) -> Ints:
+    """The figures of a figure's table row, itself among them. Empty if it is in no table's body."""
+    document, span = place.report.document, place.index
+    if document.role[span] != Role.BODY or document.row[span] == NONE or np.isnan(document.value[span]):
+        return np.empty(0, int)
+    cells = np.flatnonzero((document.row == document.row[span]) & (document.table == document.table[span]))
+    figures: Ints = cells[~np.isnan(document.value[cells]) & (document.role[cells] == Role.BODY)]
+    return figures
 
 
 def widen(place: Place, reach: Reach) -> list[Place]:

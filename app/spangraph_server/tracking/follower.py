@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 
 from spangraph.matching.calibration import Calibration
 from spangraph.matching.comparison import Alignment, align
+from spangraph.matching.tracking import track
+from spangraph.network.checkpoint import Checkpoint
 from spangraph.report import Place
 from spangraph_server.problems import Problem
 from spangraph_server.settings import Settings
 from spangraph_server.store.catalog import Catalog
 from spangraph_server.store.documents import Documents
 from spangraph_server.store.records import Record
+from spangraph_server.tracking.matcher import Match, version_of
 from spangraph_server.tracking.naming import label_of, qualifier_of
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.queries import Found
@@ -30,7 +32,7 @@ def lead_of_words(found: Found) -> Lead:
 
 
 class Follower:
-    def __init__(self, settings: Settings, documents: Documents, catalog: Catalog, checkpoint: Path) -> None:
+    def __init__(self, settings: Settings, documents: Documents, catalog: Catalog, checkpoint: Checkpoint) -> None:
         self._settings = settings
         self._documents = documents
         self._catalog = catalog
@@ -38,7 +40,11 @@ class Follower:
 
     @cached_property
     def calibration(self) -> Calibration:
-        return Calibration.load(self._checkpoint)
+        return Calibration.load(self._checkpoint.folder)
+
+    @cached_property
+    def version(self) -> str:
+        return version_of(self.calibration, self._checkpoint.fingerprint)
 
     def scope(self, documents: Sequence[str] | None, collection: str | None) -> tuple[list[Record], list[Record]]:
         """The searchable documents and the others. Named ones keep their order, and the rest are in time order."""
@@ -56,10 +62,17 @@ class Follower:
         records = sorted((ready[record.id] for record in listed if record.id in ready), key=moment)
         return records, [record for record in listed if record.id not in ready]
 
-    def track(self, leads: Sequence[Lead], records: Sequence[Record], pending: Sequence[Record] = ()) -> Tracked:
+    def track(
+        self,
+        leads: Sequence[Lead],
+        records: Sequence[Record],
+        pending: Sequence[Record] = (),
+        match: Match | None = None,
+    ) -> Tracked:
         self.check_size(len(records), len(leads))
         reports = [self._catalog.open(record) for record in records]
-        return Tracked(records, pending, leads, follow(leads, reports, self.calibration))
+        match = match or partial(track, calibration=self.calibration)
+        return Tracked(records, pending, leads, follow(leads, reports, match))
 
     def align(self, a: str, b: str) -> Alignment:
         first, second = self._catalog.reports([a, b])

@@ -1,8 +1,9 @@
 """What can be done with saved trackers."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import replace
+from functools import partial
 
 from spangraph.matching.tracking import track
 from spangraph.report import Place
@@ -10,10 +11,13 @@ from spangraph_server.problems import Problem
 from spangraph_server.settings import Settings
 from spangraph_server.store.anchors import Anchor
 from spangraph_server.store.catalog import Catalog, stored
+from spangraph_server.store.points import PointStore
 from spangraph_server.store.storage import Storage
 from spangraph_server.store.trackers import Pick, Review, Tracker, TrackerStore, Verdict, check_pick_count
 from spangraph_server.tracking.extents import Reach, widen
 from spangraph_server.tracking.follower import Follower
+from spangraph_server.tracking.matcher import match_as_text
+from spangraph_server.tracking.memo import Memo, Work
 from spangraph_server.tracking.naming import keeps_length, label_of, qualifier_of, typed_name
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.series import Lead, Reviewed, Tracked
@@ -28,6 +32,11 @@ class Trackers:
         self._storage = storage
         self._catalog = catalog
         self._follower = follower
+        self._reads: set[Memo] = set()
+
+    @property
+    def is_being_read(self) -> bool:
+        return bool(self._reads)
 
     def create(self, name: str, collection: str | None, picks: Sequence[Pick]) -> Tracker:
         return self.store.create(typed_name(name), self._collection(collection), picks)
@@ -63,7 +72,16 @@ class Trackers:
     def read(self, tracker: Tracker, picks: Sequence[Pick], only: str | None = None) -> Tracked:
         """The series of some of a tracker's picks, through its documents or `only` one."""
         records, pending = self._follower.scope(None if only is None else [only], None if only else tracker.collection)
-        return self._follower.track(self.leads(picks), records, pending)
+        memo = self.memo(tracker, partial(match_as_text, calibration=self._follower.calibration))
+        self._reads.add(memo)
+        try:
+            with closing(memo):
+                return self._follower.track(self.leads(picks), records, pending, memo.match)
+        finally:
+            self._reads.remove(memo)
+
+    def memo(self, tracker: Tracker, work: Work) -> Memo:
+        return Memo(PointStore(self._storage.database, tracker.id), self._follower.version, work)
 
     def leads(self, picks: Sequence[Pick]) -> list[Lead]:
         """Find saved picks and their reviews in the documents as they are read today."""

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from spangraph.matching.calibration import Calibration
 from spangraph.matching.points import Point
-from spangraph.matching.tracking import track
+from spangraph.matching.tracking import _start
 from spangraph.report import Place, Report
 from spangraph_server.store.catalog import stored
 from spangraph_server.store.records import Record
 from spangraph_server.store.trackers import Verdict
 from spangraph_server.text import counted
+from spangraph_server.tracking.matcher import Match
 from spangraph_server.tracking.naming import keeps_length
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.queries import Found
@@ -54,21 +54,21 @@ class Tracked:
     points: Sequence[Sequence[Point | None]]  # [leads, documents]; None where a pick has nothing to start from
 
 
-def follow(leads: Sequence[Lead], reports: Sequence[Report], calibration: Calibration) -> list[list[Point | None]]:
+def follow(leads: Sequence[Lead], reports: Sequence[Report], match: Match) -> list[list[Point | None]]:
     """[leads, reports]"""
-    columns = [_column(leads, report, calibration) for report in reports]
+    columns = [_column(leads, report, match) for report in reports]
     rows = [[column[i] for column in columns] for i in range(len(leads))]
-    add_restatements(rows, calibration)
+    add_restatements(rows, reports, match)
     return rows
 
 
-def _column(leads: Sequence[Lead], target: Report, calibration: Calibration) -> list[Point | None]:
+def _column(leads: Sequence[Lead], target: Report, match: Match) -> list[Point | None]:
     starts = {i: start for i, lead in enumerate(leads) if (start := lead.start)}
-    found = track(list(starts.values()), target, calibration, [leads[i].guides for i in starts])
+    found = match([_start(start, leads[i].guides, target) for i, start in starts.items()], target)
     points = {i: _minding_unread(point, target) for i, point in zip(starts, found, strict=True)}
 
     wrong = {i: guess for i in starts if points[i].match for guess in _rejected_on_the_way(leads[i], starts[i], target)}
-    for (i, guess), again in zip(wrong.items(), track(list(wrong.values()), target, calibration), strict=True):
+    for (i, guess), again in zip(wrong.items(), match(list(wrong.values()), target), strict=True):
         if again.match == points[i].match:
             points[i] = _doubted(points[i], f"the same line was rejected in {stored(guess.report).name}")
     return [_as_reviewed(lead, target, points.get(i)) for i, lead in enumerate(leads)]

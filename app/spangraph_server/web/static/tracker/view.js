@@ -16,6 +16,9 @@ import { HOW_TO_PICK } from "./list.js";
 import { Review } from "./review.js";
 import { needsReview } from "./series.js";
 
+// Reports. After a review in a longer series, the user goes on while the points that it guides are worked out.
+const LONG_SERIES = 40;
+
 function header(tracker, step, reload) {
   const points = tracker.series.flatMap((series) => series.points);
   const count = (test) => points.filter(test).length;
@@ -60,6 +63,7 @@ export async function trackerView({ id }, signal) {
   ];
   const review = new Review(id, { decide: reporting(decide), close: () => select(null) }, signal);
   const nextLoad = latest(signal);
+  const seriesLoads = new Map(); // the same, for each pick
   let tracker = await get(url, {}, signal);
   let at = null; // the selected [row, column]
   let start = 0; // the first row drawn
@@ -147,19 +151,33 @@ export async function trackerView({ id }, signal) {
     if (saving) return;
     const [series, point, asked] = [tracker.series[at[0]], pointAt(at), currentRoute().query];
     saving = true;
-    const saved = request(
-      body ? "PUT" : "DELETE",
-      pickUrl(series) + path`/points/${point.document}`,
-      body ?? undefined,
-      signal,
-    );
-    const changed = await saved.finally(() => (saving = false));
-    lastDecided = body && asked;
-    const sameColumns =
-      changed.points.map((point) => point.document).join() === tracker.documents.map((report) => report.id).join();
-    if (sameColumns) tracker.series = tracker.series.map((other) => (other.id === changed.id ? changed : other));
-    await (sameColumns ? draw() : reload());
+    const pointUrl = pickUrl(series) + path`/points/${point.document}`;
+    const isLong = series.points.length > LONG_SERIES;
+    try {
+      const saved = await request(body ? "PUT" : "DELETE", pointUrl, body ?? undefined, signal);
+      lastDecided = body && asked;
+      const points = series.points.map((other) => (other.document === saved.document ? saved : other));
+      await (isLong ? replaceSeries({ ...series, points }) : reloadSeries(series));
+    } finally {
+      saving = false;
+    }
     if (body && needsReview(point) && String(at) === String(locate(asked))) step(1);
+    if (isLong) await reloadSeries(series);
+  }
+
+  async function reloadSeries(series) {
+    if (!seriesLoads.has(series.id)) seriesLoads.set(series.id, latest(signal));
+    await replaceSeries(await get(pickUrl(series), {}, seriesLoads.get(series.id)()));
+  }
+
+  function replaceSeries(changed) {
+    if (changed.points.map((point) => point.document).join() !== tracker.documents.map(({ id }) => id).join())
+      return reload();
+    // The selected point stays the same object unless it has changed, so that a figure put forward for it stays too.
+    const selected = at && tracker.series[at[0]].id === changed.id && pointAt(at);
+    if (selected && JSON.stringify(selected) === JSON.stringify(changed.points[at[1]])) changed.points[at[1]] = selected;
+    tracker.series = tracker.series.map((other) => (other.id === changed.id ? changed : other));
+    draw();
   }
 
   /** The review of the selected point, or else the last one made, which the selection has since moved on from. */
