@@ -66,7 +66,7 @@ def _periods(found: Candidates) -> Features:
     a, b = found.a.document, found.b.document
     own, theirs = found.a.periods[found.own], found.b.periods[found.theirs]
     same_age, other_extent = own.same_age(theirs), own.other_extent(theirs)
-    balances = (own.extent <= Extent.YEAR_END) != (theirs.extent <= Extent.YEAR_END)
+    balances = own.balance_against_flow(theirs)
     known = (own.extent != NONE) & (theirs.extent != NONE)
     same_dates = (a.end[found.own] == b.end[found.theirs]) & (a.end[found.own] != NONE)
     same_form = a.period_months == b.period_months
@@ -89,7 +89,7 @@ def _periods(found: Candidates) -> Features:
         "same extent": known & ~other_extent,
         "other length": other_extent & ~balances & ~one_length,
         "other length in one-length report": other_extent & ~balances & one_length,
-        "balance against flow": known & balances,
+        "balance against flow": balances,
         "same dates": same_dates & (a.period_end != b.period_end),
         "one undated": (own.back == UNKNOWN) != (theirs.back == UNKNOWN),
         "two years back": own.back >= 24,

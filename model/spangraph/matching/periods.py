@@ -12,6 +12,12 @@ DAYS_IN_MONTH = 365.25 / 12
 UNKNOWN = -(2**14)  # for a number of months, where NONE would be a month ahead
 
 
+def months_back(own_end: int, end: Ints) -> Ints:
+    """Whole months from some days to a report's last, all as ordinals."""
+    months: Ints = np.rint((own_end - end.astype(int)) / DAYS_IN_MONTH).astype(int)
+    return months
+
+
 class Extent(IntEnum):
     BALANCE = 0
     YEAR_END = 1  # a balance at the end of an earlier fiscal year
@@ -29,22 +35,20 @@ class Periods:
     @classmethod
     def relative(cls, back: Ints, months: Ints, own_months: int) -> "Periods":
         year_end = (months == 0) & (own_months > 0) & (back > 0) & ((back - own_months) % 12 == 0)
-        extent = np.select(
-            [months == NONE, year_end, months == 0, months == 3, (months == own_months) | (own_months == NONE)],
-            [NONE, Extent.YEAR_END, Extent.BALANCE, Extent.QUARTER, Extent.YEAR_TO_DATE],
-            Extent.OTHER,
-        )
+        extent = np.where((months == own_months) | (own_months == NONE), Extent.YEAR_TO_DATE, Extent.OTHER)
+        extent[months == 3], extent[months == 0] = Extent.QUARTER, Extent.BALANCE
+        extent[year_end], extent[months == NONE] = Extent.YEAR_END, NONE
         return cls(extent, back, np.where(year_end, back - own_months, back))
 
     @classmethod
-    def of(cls, document: Document) -> "Periods":
-        back = np.full(len(document), UNKNOWN)
+    def of(cls, document: Document, spans: Ints | slice = slice(None)) -> "Periods":
+        end, year = document.end[spans], document.year[spans]
+        back = np.full(len(end), UNKNOWN)
         if document.period_year != NONE:
-            back = np.where(document.year == NONE, back, 12 * (document.period_year - document.year.astype(int)))
+            back = np.where(year == NONE, back, 12 * (document.period_year - year.astype(int)))
         if document.period_end != NONE:
-            dated = np.rint((document.period_end - document.end.astype(int)) / DAYS_IN_MONTH).astype(int)
-            back = np.where(document.end == NONE, back, dated)
-        return cls.relative(back, document.months, document.period_months)
+            back = np.where(end == NONE, back, months_back(document.period_end, end))
+        return cls.relative(back, document.months[spans], document.period_months)
 
     def __getitem__(self, spans: Ints) -> "Periods":
         return Periods(self.extent[spans], self.back[spans], self.age[spans])
@@ -63,6 +67,11 @@ class Periods:
         """Both lengths are known, and they play different parts, as a quarter and a year to date do."""
         own, others = np.maximum(self.extent, Extent.YEAR_END), np.maximum(other.extent, Extent.YEAR_END)
         differs: Bools = (self.extent != NONE) & (other.extent != NONE) & (own != others)
+        return differs
+
+    def balance_against_flow(self, other: "Periods") -> Bools:
+        known = (self.extent != NONE) & (other.extent != NONE)
+        differs: Bools = known & ((self.extent <= Extent.YEAR_END) != (other.extent <= Extent.YEAR_END))
         return differs
 
 

@@ -2,7 +2,6 @@
 
 A vector holds neither a figure's digits nor its calendar date, or last year's figure would find its own repeat in
 next year's comparative column. Yet within one document an equal figure is good evidence, and words may name a year.
-Nor can a vector know that a span has a better match elsewhere.
 """
 
 from collections.abc import Sequence
@@ -15,27 +14,13 @@ from spangraph.layout.document import NONE, Document
 from spangraph.layout.figures.dates import TO_DATE, Named
 from spangraph.layout.figures.numbers import read_number
 from spangraph.matching.arithmetic import amounts, significant_digits
+from spangraph.matching.periods import months_back
 from spangraph.report import Place
 
 # All were chosen on held-out training companies.
 _PULL = (0.0, 0.7, 0.8, 0.9)  # by significant digits: how much of the way to a score of 1 an equal figure goes
 _OTHER_PERIOD = 0.2  # the cost of a period that is not the one asked for. An unknown one costs half
-_CLAIMED = 0.6  # the share lost of the margin by which a span prefers another to the one asked about
-_OFF_CORNER = 0.1  # for each of a row label and a heading that do not fit an analogy
-
-
-def rivals(place: Place) -> Floats:
-    """The vectors of the spans on a span's page and the pages beside it. [spans, dimensions]"""
-    document = place.report.document
-    page = int(document.page[place.index])
-    return place.report.vectors[document.on_page(page - 1).start : document.on_page(page + 1).stop].astype(np.float32)
-
-
-def favour_mutual(rival_vectors: Floats, vectors: Floats, scores: Floats) -> Floats:
-    """Lower the spans that are more like a rival than like the span asked about: they are the rival's counterparts."""
-    claims = (rival_vectors @ vectors.astype(np.float32).T).max(axis=0)
-    lowered: Floats = scores - _CLAIMED * np.maximum(claims - scores, 0)
-    return lowered
+_OFF_CORNER = 0.3  # for each of a row label and a heading that do not fit an analogy
 
 
 def favour_equal_figures(document: Document, span: int, spans: Ints, scores: Floats) -> Floats:
@@ -88,7 +73,7 @@ def favour_period(document: Document, asked: Named, spans: Ints, scores: Floats)
     if asked.month is None and NONE not in (document.period_end, document.period_months):
         # Within a year, the quarter that is named, or else the one that the document reports.
         own = document.period_months // 3
-        quarter = (own - np.rint((document.period_end - end) / 91.3) - 1) % 4 + 1
+        quarter = (own - np.rint(months_back(document.period_end, end) / 3) - 1) % 4 + 1
         cost = cost + (1.0 if asked.quarter else 0.15) * ((end != NONE) & (quarter != (asked.quarter or own)))
     if asked.months:
         wanted = document.period_months if asked.months == TO_DATE else asked.months

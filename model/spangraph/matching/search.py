@@ -12,6 +12,7 @@ from spangraph.layout.document import Document, Edge, Kind, Span
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.queries import split_query
 from spangraph.matching import ranking
+from spangraph.matching.misfit import Pick
 from spangraph.report import Place, Report
 
 # How many of a report's nearest spans, beyond those asked for, may move up in the ranking.
@@ -36,8 +37,8 @@ class Query:
     plain: bool = False  # rank by cosine alone
 
     @cached_property
-    def rivals(self) -> Floats:
-        return ranking.rivals(self.given[0])
+    def pick(self) -> Pick:
+        return Pick(self.given[0])
 
     @classmethod
     def of_vector(cls, vector: Floats, given: tuple[Place, ...] = (), period: Named | None = None) -> "Query":
@@ -97,7 +98,7 @@ def _lowered(query: Query, report: Report, spans: Ints, scores: Floats) -> Float
     if query.period is not None:
         return ranking.favour_period(report.document, query.period, spans, scores)
     if len(query.given) == 1 and query.given[0].report.id != report.id:
-        return ranking.favour_mutual(query.rivals, report.vectors[spans], scores)
+        return scores - query.pick.misfit(report, spans, scores)
     if len(query.given) > 1:
         return ranking.favour_corner(query.given, report.document, spans, scores)
     return scores
