@@ -82,3 +82,50 @@ def test_figures_in_a_label_or_a_cell_take_their_tables_scale_and_periods():
     )
     assert (report.measure("$15"), report.period("$15")) == ((10**6, "USD"), ("2022-12-31", 0))
     assert report.period("4.42%")[0] == "2022-12-31"
+
+
+def test_a_list_shares_the_scale_word_at_its_end():
+    report = paragraph(ANNUAL, "Rent expense was $99 and $92 million for 2023 and 2022, respectively.")
+    assert report.measure("$99") == (10**6, "USD")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Other charges included $99 million for the amortization of agreements related to the acquisition in 2021.",
+        "The warrants were issued in 2019. The tax for the years 2010 through 2018 is estimated to be $99 million.",
+    ],
+)
+def test_a_date_that_belongs_to_something_else_dates_nothing(text):
+    assert paragraph(INTERIM, text).period("$99") is None
+
+
+def test_a_plain_statement_needs_no_model():
+    report = paragraph(INTERIM, "Second quarter zorbling was $99 million. We zorbled $92 million in 2021.")
+    assert (report.period("$99"), report.period("$92")[0]) == (("2023-06-30", 3), "2021-12-31")
+
+
+def test_bare_years_in_an_interim_report_are_the_same_part_of_each():
+    report = paragraph(INTERIM, "Hedges gave gains of $99 million and $92 million in 2023 and 2022, respectively.")
+    assert (report.period("$99")[0], report.period("$92")[0]) == ("2023-06-30", "2022-06-30")
+
+
+def test_revenue_is_not_dated_by_the_balance_that_it_came_from():
+    report = paragraph(
+        INTERIM,
+        "Revenue recognized during the six months ended June 30, 2023 that was included in deferred revenue at "
+        "December 31, 2022 was $99 million.",
+    )
+    assert report.year("$99") == 2023
+
+
+def test_a_year_in_a_label_is_that_years_column():
+    report = Report(
+        INTERIM,
+        """
+        (in millions)                                                 June 30, 2023     December 31, 2022
+        Receivables, less allowances of $12 in 2023 and $15 in 2022            $101                  $102
+        Total assets                                                            201                   202
+        """,
+    )
+    assert report.period("$15") == ("2022-12-31", 0)

@@ -1,5 +1,7 @@
 """The periods of table cells, and a document's own period."""
 
+import pytest
+
 from spangraph.layout.document import NONE
 from tests.figures.reports import ANNUAL, INTERIM, Report
 
@@ -222,3 +224,61 @@ def test_whole_years_in_a_quarters_release_do_not_make_it_annual():
         """,
     )
     assert report.own() == ("2023-04-02", 3, 2023)
+
+
+def test_a_date_over_the_first_column_holds_for_the_others():
+    report = Report(
+        ANNUAL,
+        """
+        As of December 31          2022     Level 1     Level 2
+        Equities                    101         102         103
+        Total assets                201         202         203
+        """,
+    )
+    assert report.period("103") == ("2022-12-31", 0)
+
+
+@pytest.mark.parametrize("share", ["% of sales", "Share of sales"])
+def test_a_column_of_shares_goes_with_the_year_beside_it(share):
+    report = Report(
+        ANNUAL,
+        f"""
+                                   2023     {share:>14}        2022     {share:>14}
+        Revenue                     101               10.1         102               10.2
+        Cost of sales               201               20.1         202               20.2
+        """,
+    )
+    assert report.period("20.2") == ("2022-12-31", 12)
+
+
+@pytest.mark.parametrize(
+    "caption",
+    [
+        "Plan assets at December 31, 2023 and 2022 were as follows:",
+        "Assets as of the acquisition date were as follows:",
+    ],
+)
+def test_a_caption_that_leaves_the_date_open_gives_none(caption):
+    report = Report(
+        ANNUAL,
+        f"""
+        {caption}
+
+                                Level 1     Level 2
+        Equities                    101         102
+        Total assets                201         202
+        """,
+    )
+    assert report.period("102") is None
+
+
+def test_dates_under_quarter_ended_are_quarters():
+    report = Report(
+        INTERIM,
+        """
+        Quarter ended            Shares repurchased     Amount paid
+        June 30, 2023                           101             102
+        March 31, 2023                          201             202
+        """,
+    )
+    assert report.period("202") == ("2023-03-31", 3)

@@ -214,3 +214,11 @@ def test_scattered_text_loses_no_word_and_stays_in_order(seed):
     assert spans.line.tolist() == sorted(spans.line.tolist())
     for span, text in enumerate(spans.text):
         assert spans.box_of(span, 0, len(text))[::2] == pytest.approx(spans.box[span, ::2].tolist(), abs=4)
+
+
+def test_dates_one_space_apart_are_cut_over_their_columns():
+    sketch = Sketch().text(200, 80, "Jun 30, 2023 Jun 30, 2022")
+    for row, label in enumerate(["Sales", "Costs", "Profit"]):
+        sketch.text(50, 94 + 14 * row, label)
+        sketch.text(255, 94 + 14 * row, "1,672", right=True).text(316, 94 + 14 * row, "2,779", right=True)
+    assert lines_of(sketch.pdf())[0] == "Jun 30, 2023 | Jun 30, 2022"

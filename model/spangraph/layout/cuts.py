@@ -29,6 +29,7 @@ _is_sign = character_set("$€£¥₹₩%()△▲▽▼↑↓")
 _is_punctuation = character_set(",;:")
 _ends_clause = character_set('.:;?!,”"')
 _THOUSANDS = re.compile(r"\D{0,2}\d{1,3} \d{3}(?:[.,]\d{1,2}|,\d+)?\D*")  # "1 234,5", which may be one number
+_TWO_DATES = re.compile(r"(?:19|20)\d\d (?:[A-Z][a-z]{2,8}\.? \d\d?,|(?:[QH][1-4]|FY) (?:19|20)\d\d)")  # "2023 Jun 30,"
 _FRACTION = re.compile(r"\d+ \d{1,2}[/⁄]\d{1,2}%?")
 
 
@@ -112,6 +113,11 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
             needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
         elif narrow[i] and _THOUSANDS.fullmatch(pair):
             needed[i], may_witness[i] = 2, False
+    for i in (
+        (previous(figure & (lines.length == 4)) & lines.letter & ~lines.lower & (needed > 2)).nonzero()[0].tolist()
+    ):
+        if _TWO_DATES.match(" ".join(lines.text[i - 1 : i + 2])) and gap[i] >= TOUCHING:
+            needed[i] = 2
     in_line = (needed == 3) | (lines.lower & ~wide) | (back_to_back & narrow)
     return _Verdicts(needed, in_line, (needed < _NEVER) | roomy, may_witness)
 

@@ -11,11 +11,13 @@ import numpy as np
 
 from spangraph.layout import read_document
 from spangraph.layout.document import Document
-from spangraph.layout.figures.balances import WEIGHTS, Evidence, terms_of
+from spangraph.layout.figures.balances import WEIGHTS
 from spangraph.layout.figures.interpretation import Interpretation
+from spangraph.layout.figures.odds import Evidence, terms_of
 from spangraph.training.labels.tagged import Tag, read_tags, tag_file
 
 Weights = dict[str, dict[str, int]]  # by place and term, in hundredths
+Filing = tuple[str, Path, Path]  # its company, its PDF and its tags
 
 _FEWEST_COMPANIES = 3  # a word that fewer use says more about them than about accounting
 _SMALLEST_WEIGHT = 0.1
@@ -27,7 +29,7 @@ _FEWER_PLACES = ({"label", "section"}, {"label", "section", "above", "table", "c
 class Example(NamedTuple):
     company: str
     evidence: Evidence
-    is_balance: bool
+    is_true: bool  # here, that the figure is a balance
 
 
 def examples_of(company: str, document: Document, tags: Iterable[Tag]) -> Iterator[Example]:
@@ -51,12 +53,12 @@ def _views(example: Example) -> Iterator[Example]:
             yield example._replace(evidence=tuple(text for text in example.evidence if text[0] in places))
 
 
-def fit(examples: Iterable[Example]) -> Weights:
+def fit(examples: Iterable[Example], penalty: float = _PENALTY) -> Weights:
     """Logistic regression with a squared penalty. The cells of one row share one vote."""
     distinct = list(dict.fromkeys(view for example in examples for view in _views(example)))
     rows = Counter((example.company, example.evidence[:2]) for example in distinct)
     votes = np.array([1 / rows[example.company, example.evidence[:2]] for example in distinct]) ** 0.5
-    truth = np.array([example.is_balance for example in distinct], float)
+    truth = np.array([example.is_true for example in distinct], float)
 
     # Texts recur from cell to cell, so sum words into texts and then texts into examples.
     texts: dict[tuple[str, str], int] = {}
@@ -82,7 +84,7 @@ def fit(examples: Iterable[Example]) -> Weights:
     for step in range(1, _STEPS + 1):  # Adam, on the whole set at once
         odds = np.bincount(user, np.bincount(text_of, weights[name_of] * value, len(texts))[used], len(distinct))
         error = votes * (0.5 + 0.5 * np.tanh(odds / 2) - truth)
-        gradient = np.bincount(name_of, np.bincount(used, error[user])[text_of] * value) + _PENALTY * weights
+        gradient = np.bincount(name_of, np.bincount(used, error[user])[text_of] * value) + penalty * weights
         mean, square = 0.9 * mean + 0.1 * gradient, 0.99 * square + 0.01 * gradient**2
         weights -= 0.1 * (1 - step / _STEPS) * mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-8)
     kept: Weights = defaultdict(dict)
@@ -96,20 +98,26 @@ def save(weights: Weights, path: Path) -> None:
     path.write_text(json.dumps(weights, separators=(",", ":")).replace("},", "},\n") + "\n", encoding="utf-8")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+def read_arguments(description: str | None, out: Path) -> tuple[list[Filing], Path]:
+    parser = argparse.ArgumentParser(description=description)
     parser.add_argument("tagged", type=Path, help="a folder of COMPANY_NAME.pdf files, each with its tags beside it")
-    parser.add_argument("--out", type=Path, default=WEIGHTS)
+    parser.add_argument("--out", type=Path, default=out)
     args = parser.parse_args()
-    examples = [
-        example
-        for pdf in sorted(args.tagged.rglob("*.pdf"))
-        if (tags := tag_file(pdf))
-        for example in examples_of(pdf.stem.split("_")[0], read_document(pdf.read_bytes()), read_tags(tags))
-    ]
-    if len({example.company for example in examples}) < _FEWEST_COMPANIES:
+    pdfs = sorted(args.tagged.rglob("*.pdf"))
+    filings = [(pdf.stem.split("_")[0], pdf, tags) for pdf in pdfs if (tags := tag_file(pdf))]
+    if len({company for company, _, _ in filings}) < _FEWEST_COMPANIES:
         parser.error(f"{args.tagged} must hold tagged filings of at least {_FEWEST_COMPANIES} companies.")
-    save(fit(examples), args.out)
+    return filings, args.out
+
+
+def tagged_filings(filings: list[Filing]) -> Iterator[tuple[str, Document, list[Tag]]]:
+    for company, pdf, tags in filings:
+        yield company, read_document(pdf.read_bytes()), read_tags(tags)
+
+
+def main() -> None:
+    filings, out = read_arguments(__doc__, WEIGHTS)
+    save(fit(example for filing in tagged_filings(filings) for example in examples_of(*filing)), out)
 
 
 if __name__ == "__main__":

@@ -4,18 +4,12 @@
 tells them apart; `spangraph.training.balances` fits its weights to the filers' own tags.
 """
 
-import json
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
-from itertools import pairwise
-from math import sqrt
 from pathlib import Path
 
-WEIGHTS = Path(__file__).with_name("balances.json")
-Evidence = tuple[tuple[str, str], ...]  # texts, each with the name of the place where it stands
+from spangraph.layout.figures.odds import Evidence, WordModel
 
-Odds = Callable[[Evidence], float]
+WEIGHTS = Path(__file__).with_name("balances.json")
 DOUBT = 0.8  # log odds nearer to zero than this settle nothing
 OVERRULE = 1.5  # log odds that outweigh a stated "as of" or "year ended"
 
@@ -32,37 +26,13 @@ _FOREIGN_FLOW = re.compile(
     r"|resultados?|ebitda|résultat|chiffre d|charges|flux|umsatz\w*|\w*ergebnis|aufwendungen|erträge|cashflow|ricavi"
     r"|utile|omsättning|omzet)\b|売上|利益|収益|費用|キャッシュ|收入|利润|费用|매출|이익"
 )
-_WORD = re.compile("[a-z]+")
-
-
-@lru_cache(maxsize=1 << 10)
-def terms_of(text: str, is_fact: bool) -> tuple[frozenset[str], float]:
-    """Words and pairs of words, and a factor by which a long text says no more than a short one."""
-    if is_fact:
-        return frozenset(text.split()), 1.0
-    words = _WORD.findall(text)[-40:]
-    terms = frozenset([*words, *map(" ".join, pairwise(["^", *words, "$"]))])
-    return terms, 2 / sqrt(len(terms) + 1)
-
-
-@cache
-def _weights() -> dict[str, dict[str, int]]:
-    """By place and term, in hundredths: whole numbers add up the same in any order."""
-    weights: dict[str, dict[str, int]] = json.loads(WEIGHTS.read_text(encoding="utf-8"))
-    return weights
-
-
-@lru_cache(maxsize=1 << 14)
-def _score(place: str, text: str) -> float:
-    if place == "label" and _UNTAGGED_BALANCE.fullmatch(text):
-        return 2 * _SURE
-    terms, factor = terms_of(text, place == "fact")
-    return sum(filter(None, map(_weights().get(place, {}).get, terms))) * factor / 100
+_MODEL = WordModel(WEIGHTS)
 
 
 def english_odds(evidence: Evidence) -> float:
     """The log odds that a figure in an English document is a balance."""
-    return sum([_score(place, text) for place, text in evidence if text])
+    place, text = evidence[0] if evidence else ("", "")
+    return _MODEL.odds(evidence) + 2 * _SURE * bool(place == "label" and _UNTAGGED_BALANCE.fullmatch(text))
 
 
 def foreign_odds(evidence: Evidence) -> float:

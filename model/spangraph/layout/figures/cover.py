@@ -40,6 +40,8 @@ def read_calendar(document: Document, texts: Texts, tables: list[list[Cell]]) ->
     end = _own_end(cover, headed)
     if end == NONE:
         return _calendar_by_name(cover, headed, ends)
+    for day in [day for day in ends if date.fromordinal(day).day == 1 and (end - day) % 7]:
+        ends[day - 1] += ends.pop(day)  # only periods of whole weeks end on the first of a month
     months = _own_months(end, cover, headed)
     if months == NONE:
         return Calendar(ends, Dated(end, NONE, date.fromordinal(end).year))

@@ -34,7 +34,7 @@ _Build = Callable[[re.Match[str]], Named | None]
 _Rule = tuple[re.Pattern[str], _Build]
 
 _END = r"(?![.,]?\d| ?%)"
-_YEAR = rf"(?:19|20)\d\d{_END}"
+_YEAR = r"(?:19|20)\d\d(?![.,]?\d|%)"  # "2023 % of total" is a heading
 _SHORT_YEAR = rf"(?:(?:19|20)\d\d[-/–](?=\d\d\b)|\d\d[-/](?=\d\d\b))?(?P<year>(?:19|20)?\d\d){_END}"
 _WORD = r"[^\W\d_]{3,12}"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|°)?"

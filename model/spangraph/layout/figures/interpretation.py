@@ -1,16 +1,19 @@
 """Filling a document's value, scale, unit and period columns."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
-from spangraph.layout.figures.balances import Evidence, english_odds, foreign_odds
+from spangraph.layout.figures.balances import english_odds, foreign_odds
 from spangraph.layout.figures.cells import gather_tables
+from spangraph.layout.figures.certainty import Proposal
 from spangraph.layout.figures.cover import read_calendar
 from spangraph.layout.figures.fiscal import Dated
 from spangraph.layout.figures.numbers import Number, read_number, settle_amounts
+from spangraph.layout.figures.odds import Evidence
 from spangraph.layout.figures.prose_periods import ProsePeriods
 from spangraph.layout.figures.prose_units import Figure, measure_figures
 from spangraph.layout.figures.shares import WHOLE, Share, deal
@@ -104,9 +107,13 @@ class Interpretation:
             for span, _, _, of_row, of_column in self._table_periods.place(cells)
         }
         for block, quantities in self._quantities.items():
-            for span, _, found in self._prose_periods.place(self._texts.whole(block), quantities, self._lead(block)):
-                evidence[span] = found
+            for placed in self._prose_periods.place(self._texts.whole(block), quantities, self._lead(block)):
+                evidence[placed.span] = placed.evidence
         return {span: found for span, found in evidence.items() if found}
+
+    def proposals(self) -> Iterator[Proposal]:
+        """The periods that are read for the figures in sentences and labels, before the doubtful ones are dropped."""
+        return self._proposals(self._cell_periods())
 
     def _gather_blocks(self, spans: list[int]) -> dict[int, list[Figure]]:
         """The figures of each block, by its first line."""
@@ -130,24 +137,26 @@ class Interpretation:
         return measures
 
     def _periods(self) -> dict[int, Dated]:
+        cells = self._cell_periods()
+        periods = {span: period for span, period in cells.items() if span in self._amounts}
+        return periods | {proposal.span: proposal.established() for proposal in self._proposals(cells)}
+
+    def _cell_periods(self) -> dict[int, Dated]:
         periods: dict[int, Dated] = {}
         for cells in self._dated_tables:
             periods.update(self._table_periods.read(cells))
+        return periods
+
+    def _proposals(self, cells: dict[int, Dated]) -> Iterator[Proposal]:
         labels = self._document.edges[:, Edge.ROW].tolist()
-        rows: dict[int, list[Dated]] = defaultdict(
-            list
-        )  # the periods of each cell that holds figures, or beside each such label
-        for span, period in periods.items():
+        rows: dict[int, list[Dated]] = defaultdict(list)  # of each cell that holds figures, or beside each such label
+        for span, period in cells.items():
             if span not in self._amounts:
                 rows[self._texts.first_line(span)] = [period]
             elif labels[span] in self._quantities:
                 rows[labels[span]].append(period)
-        periods = {span: period for span, period in periods.items() if span in self._amounts}
         for block, quantities in self._quantities.items():
-            periods.update(
-                self._prose_periods.read(self._texts.whole(block), quantities, self._lead(block), rows[block])
-            )
-        return periods
+            yield from self._prose_periods.read(self._texts.whole(block), quantities, self._lead(block), rows[block])
 
     def _lead(self, block: int) -> str:
         """The sentence that introduces a list, if the block is one of its items."""

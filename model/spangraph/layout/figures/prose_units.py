@@ -106,6 +106,7 @@ def _shared_words(text: str, figure: Figure, unit: str | None, following: Quanti
     if not gap or (unit and not (shared.unit or "").startswith(unit)):
         return None
     is_range = "and" not in gap[0] or "between" in text[max(0, figure.start - 9) : figure.start]
-    if shared.scale and (figure.amount.size >= 1000 or not (is_range or shared.unit == SHARES)):
+    is_pair = "respectively" in text and unit == shared.unit  # "$151 and $146 million, respectively"
+    if shared.scale and (figure.amount.size >= 1000 or not (is_range or is_pair or shared.unit == SHARES)):
         return None
     return shared

@@ -27,7 +27,7 @@ _ANY_END = re.compile(r"begin|start|open|end|clos|saldo|cio d|pio de|début|ouve
 _BALANCE = re.compile(r"balance|outstanding|vested|exercisable|saldo|solde|stand\b|残高|余额")
 _VARIANCE = re.compile(r"%|change$|^$|\bvar|\bvs\b|increase.*decrease")
 _FILLER = re.compile(r"\b(?:fiscal|years?|ended|ending|for|the|of|and|total|in|at|on)\b|\([^()]*\)|\[\w\]|[\W\d_]")
-SCHEDULE = re.compile(r"thereafter|matur|payment|amortiz|commit|obligation|\bdue\b|expir|beyond|remain")
+SCHEDULE = re.compile(r"thereafter|matur|payment|amortiz|commit|obligation|\bdue\b|expir|beyond|remain|be paid|future")
 
 
 class Mark(Enum):

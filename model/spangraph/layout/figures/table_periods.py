@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from spangraph.layout.document import NONE
-from spangraph.layout.figures.balances import DOUBT, OVERRULE, Evidence, Odds
-from spangraph.layout.figures.captions import Captions, Reading
-from spangraph.layout.figures.cells import Cell, Row
+from spangraph.layout.figures.balances import DOUBT, OVERRULE
+from spangraph.layout.figures.captions import Captions, Header, Reading
+from spangraph.layout.figures.cells import Cell, Column, Row
 from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.fiscal import Calendar, Dated
+from spangraph.layout.figures.odds import Evidence, Odds
 from spangraph.layout.figures.roll_forwards import SCHEDULE, Line, Mark, Step, read_line, roll_forward, rolls_across
 from spangraph.layout.figures.texts import Texts
 
@@ -50,6 +51,9 @@ class TablePeriods:
         lines = {number: self._line(row.label) for number, row in rows.items()}
         if _EVENTS.search(cells[0].column.corner):
             lines = {number: Line() if line.mark is Mark.BALANCE else line for number, line in lines.items()}
+        elif any(period.months and not period.is_placed for period in self._texts.periods(cells[0].column.corner)):
+            # Under "Quarter ended", a row that is only a date is that quarter.
+            lines |= {n: line._replace(mark=Mark.PERIOD) for n, line in lines.items() if self._is_date(rows[n].label)}
         readings = self._readings(cells, rows, lines)
         rolled = self._roll(cells, lines, readings)
         own = self._calendar.own
@@ -69,6 +73,9 @@ class TablePeriods:
                 dated = Dated(own.end, 0, own.year)
             yield span, dated, False, (), ()
 
+    def _is_date(self, label: str) -> bool:
+        return [(p.start, p.stop, p.periods[0].months) for p in self._texts.phrases(label)] == [(0, len(label), None)]
+
     def _line(self, label: str) -> Line:
         line = self._lines.get(label)
         if line is None:
@@ -85,8 +92,21 @@ class TablePeriods:
             )
             for number, row in rows.items()
         }
+        headers = self._headers(cells)
         read = cache(self._captions.read)
-        return [read(cell.column, *keys[cell.row_number]) for cell in cells]
+        return [read(headers[cell.column], cell.column, *keys[cell.row_number]) for cell in cells]
+
+    def _headers(self, cells: list[Cell]) -> dict[Column, Header]:
+        """A table's headings may be printed again further down, with another date."""
+        tiers: list[dict[int, Column]] = [{}]
+        for column, number in {cell.column: cell.column_number for cell in cells}.items():
+            if number in tiers[-1]:
+                tiers.append({})
+            tiers[-1][number] = column
+        headers: dict[Column, Header] = {}
+        for tier in tiers:
+            headers |= self._captions.headers([tier[number] for number in sorted(tier)])
+        return headers
 
     def _roll(self, cells: list[Cell], lines: dict[int, Line], readings: list[Reading]) -> dict[int, Dated]:
         pairs = zip(cells, readings, strict=True)

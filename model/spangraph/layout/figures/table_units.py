@@ -112,6 +112,8 @@ class TableUnits:
 
     def _read_column(self, column: Column, amounts: list[Amount]) -> _Column:
         own = column.headings[-1] if column.headings else ""
+        if own.startswith("(in ") and len(column.headings) > 1 and read_cues(column.headings[-2]).per_share:
+            own = column.headings[-2]  # the remark is the table's, and stands under this column by chance
         heading, stated = read_cues(column.heading), self._stated
         is_signed = any(amount.mark not in ("", "%") for amount in amounts)
         # A percent sign on a column's first figure stands for those below it.
