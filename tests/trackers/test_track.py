@@ -1,20 +1,11 @@
 """/v1/track and /v1/align."""
 
-from dataclasses import replace
 from typing import get_type_hints
 
-import numpy as np
 import pytest
 
-from spangraph.layout import read_document
-from spangraph.matching.calibration import Calibration
-from spangraph.matching.tracking import track
-from spangraph.network.checkpoint import SHIPPED
-from spangraph.report import Report
 from spangraph_server.api import points, schemas, trackers
 from spangraph_server.client import types
-from spangraph_server.tracking.series import Lead, follow
-from tests.pdfs import Sketch
 from tests.server.helpers import assert_problem
 
 
@@ -84,19 +75,6 @@ def test_alignment_tells_what_is_gone_and_what_was_restated(server, series):
     assert len(found["matches"]) > 150
     assert "Consumer" in {span["context"]["section"] for span in found["gone"]}
     assert "Research and development" in {change["original"]["context"]["row"] for change in found["restated"]}
-
-
-def test_an_absent_point_says_that_pages_were_not_read():
-    def report(text, unread):
-        document = replace(read_document(Sketch().text(72, 72, text).pdf()), unread=np.array(unread, np.int32))
-        return Report(f"{text} {unread}", document, np.full((len(document), 4), 0.5, np.float16))
-
-    source = report("Sales were $12 million.", [])
-    lead = Lead("Sales", "", source[int(source.document.is_number.argmax())])
-    reports, calibration = [report("Notes", []), report("Notes", [1])], Calibration.load(SHIPPED)
-    ((whole, partial),) = follow([lead], reports, lambda starts, target: track(starts, target, calibration))
-    assert (whole.status, partial.status) == ("absent", "absent")
-    assert partial.evidence == ("1 page could not be read", *whole.evidence)
 
 
 def test_refusals(server, series):

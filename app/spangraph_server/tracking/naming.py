@@ -3,8 +3,7 @@
 import re
 
 from spangraph.layout.document import NONE, Edge, Kind
-from spangraph.matching.periods import UNKNOWN, Extent
-from spangraph.matching.profile import profile_of
+from spangraph.matching.periods import UNKNOWN, Extent, Periods
 from spangraph.matching.wording import timeless_words
 from spangraph.report import Place
 from spangraph_server.problems import Problem
@@ -80,8 +79,9 @@ def _heading(heading: str) -> str:
 
 
 def _role_of_period(place: Place) -> tuple[str, str]:
-    document, periods = place.report.document, profile_of(place.report).periods
-    extent, back, months = periods.extent[place.index], int(periods.back[place.index]), document.months[place.index]
+    document = place.report.document
+    period = Periods.of(document, slice(place.index, place.index + 1))
+    extent, back, months = period.extent[0], int(period.back[0]), document.months[place.index]
     if extent == Extent.YEAR_END and back < 12:
         return "balance", "last year end"
     if months in (NONE, 0, 3) or (months == 12 and extent != Extent.OTHER):

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from spangraph.matching.points import Point
-from spangraph.matching.tracking import _start
+from spangraph.matching.tracking import starts_for
 from spangraph.report import Place, Report
 from spangraph_server.store.catalog import stored
 from spangraph_server.store.records import Record
 from spangraph_server.store.trackers import Verdict
 from spangraph_server.text import counted
+from spangraph_server.tracking.detours import Way, take_detours
 from spangraph_server.tracking.matcher import Match
 from spangraph_server.tracking.naming import keeps_length
 from spangraph_server.tracking.order import moment
 from spangraph_server.tracking.queries import Found
-from spangraph_server.tracking.restatements import add_restatements
+from spangraph_server.tracking.restatements import Row, add_restatements
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,22 +58,26 @@ class Tracked:
 
 def follow(leads: Sequence[Lead], reports: Sequence[Report], match: Match) -> list[list[Point | None]]:
     """[leads, reports]"""
-    columns = [_column(leads, report, match) for report in reports]
-    rows = [[column[i] for column in columns] for i in range(len(leads))]
+    picks = {i: start for i, lead in enumerate(leads) if (start := lead.start)}
+    starts = {i: starts_for(pick, leads[i].guides, reports) for i, pick in picks.items()}
+    rows: list[Row] = [[None] * len(reports) for _ in leads]
+    for j, report in enumerate(reports):
+        points = dict(zip(picks, match([starts[i][j] for i in picks], report), strict=True))
+        wrong = {i: guess for i in picks for guess in _rejected_on_the_way(leads[i], picks[i], report)}
+        _doubt_rejected_lines(points, wrong, report, match)
+        for i, point in points.items():
+            rows[i][j] = _minding_unread(point, report)
+    take_detours([Way(pick, rows[i], leads[i].reviews) for i, pick in picks.items()], reports, match)
+    rows = [list(map(partial(_as_reviewed, lead), reports, row)) for lead, row in zip(leads, rows, strict=True)]
     add_restatements(rows, reports, match)
     return rows
 
 
-def _column(leads: Sequence[Lead], target: Report, match: Match) -> list[Point | None]:
-    starts = {i: start for i, lead in enumerate(leads) if (start := lead.start)}
-    found = match([_start(start, leads[i].guides, target) for i, start in starts.items()], target)
-    points = {i: _minding_unread(point, target) for i, point in zip(starts, found, strict=True)}
-
-    wrong = {i: guess for i in starts if points[i].match for guess in _rejected_on_the_way(leads[i], starts[i], target)}
+def _doubt_rejected_lines(points: dict[int, Point], wrong: Mapping[int, Place], target: Report, match: Match) -> None:
+    wrong = {i: guess for i, guess in wrong.items() if points[i].match}
     for (i, guess), again in zip(wrong.items(), match(list(wrong.values()), target), strict=True):
         if again.match == points[i].match:
             points[i] = _doubted(points[i], f"the same line was rejected in {stored(guess.report).name}")
-    return [_as_reviewed(lead, target, points.get(i)) for i, lead in enumerate(leads)]
 
 
 def _minding_unread(point: Point, target: Report) -> Point:

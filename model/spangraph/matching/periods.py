@@ -81,3 +81,11 @@ def is_earlier(a: Document, b: Document) -> bool | None:
         if NONE not in (first, second):
             return None if first == second else first < second
     return None
+
+
+def days_apart(a: Document, b: Document) -> float:
+    """Between the ends of two reports' periods; infinite where one does not say."""
+    for first, second, days in ((a.period_end, b.period_end, 1), (a.period_year, b.period_year, 365)):
+        if NONE not in (first, second):
+            return days * abs(first - second)
+    return np.inf

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from spangraph.columns import Ints
-from spangraph.layout.document import NONE
 from spangraph.matching.calibration import Calibration, best_figure
 from spangraph.matching.candidates import Candidates, find_candidates
 from spangraph.matching.evidence import describe_absence, describe_match, find_restatement
 from spangraph.matching.features import measure
 from spangraph.matching.pairing import pairing_of
+from spangraph.matching.periods import Periods, days_apart
 from spangraph.matching.points import Alternative, Point, Restatement, Status
 from spangraph.matching.profile import profile_of
 from spangraph.report import Place, Report
@@ -28,7 +28,7 @@ def track(
     `guides[i]` are places in other reports that a user confirmed for pick `i`. The search starts from whichever of
     them, or the pick, is nearest in time to the target.
     """
-    starts = [_start(pick, guides[i] if guides else (), target) for i, pick in enumerate(picks)]
+    starts = [starts_for(pick, guides[i] if guides else (), [target])[0] for i, pick in enumerate(picks)]
     points: dict[Place, Point] = {}
     spans = defaultdict(list)
     for start, pick in zip(starts, picks, strict=True):
@@ -44,25 +44,20 @@ def track(
     return [points[start] for start in starts]
 
 
-def _start(pick: Place, guides: Sequence[Place], target: Report) -> Place:
-    def distance(place: Place) -> tuple[bool, float]:
-        ends = place.report.document.period_end, target.document.period_end
-        years = place.report.document.period_year, target.document.period_year
-        days = (
-            abs(ends[0] - ends[1])
-            if NONE not in ends
-            else 365 * abs(years[0] - years[1])
-            if NONE not in years
-            else np.inf
-        )
-        return place.report.id != target.id, days
+def starts_for(pick: Place, guides: Sequence[Place], targets: Sequence[Report]) -> list[Place]:
+    """For each target, the guide that lies in it, or else whichever of the pick and its guides is nearest in time."""
+    inside = {place.report.id: place for place in (pick, *guides)}
+    usable = [*(guide for guide in reversed(guides) if can_stand_in(guide, pick)), pick]
+    return [
+        inside.get(target.id) or min(usable, key=lambda place: days_apart(place.report.document, target.document))
+        for target in targets
+    ]
 
-    def keeps_length(guide: Place) -> bool:
-        """From a first quarter, nobody could tell whether the quarter or the year to date was picked."""
-        own, theirs = (profile_of(place.report).periods[np.array([place.index])] for place in (pick, guide))
-        return guide.report.id == target.id or not own.other_extent(theirs)[0]
 
-    return min([*filter(keeps_length, reversed(guides)), pick], key=distance)
+def can_stand_in(other: Place, pick: Place) -> bool:
+    """From a first quarter, nobody could tell whether the quarter or the year to date was picked."""
+    own, theirs = (Periods.of(place.report.document, np.array([place.index])) for place in (pick, other))
+    return not own.other_extent(theirs)[0]
 
 
 def candidate_batches(source: Report, target: Report, picks: Ints) -> Iterator[Candidates]:
