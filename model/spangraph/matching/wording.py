@@ -35,13 +35,13 @@ _ALIKE = {
 }
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def timeless_words(text: str) -> tuple[str, ...]:
     """The words of a heading or label without its numbers, note marks and words for a period."""
     return tuple(w for w in _WORD.findall(_NOTE_MARK.sub(" ", text.casefold())) if w not in _PERIOD_WORDS)
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def stems(text: str) -> frozenset[str]:
     """The same words cut short, so that "liability" meets "liabilities" in most languages."""
     return frozenset(map(_stem, timeless_words(text)))
@@ -51,7 +51,7 @@ def _stem(word: str) -> str:
     return word.removesuffix("s")[:6]
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def name_parts(text: str) -> tuple[str, ...]:
     """The words and numbers of a label, which tell "5.875% notes due 2036" from its neighbours."""
     return tuple(_NAME_PART.findall(_NOTE_MARK.sub(" ", text.casefold())))
@@ -76,7 +76,7 @@ def masked_tokens(text: str, own_year: int) -> list[tuple[int, str]]:
     return tokens
 
 
-@lru_cache(maxsize=2**15)
+@lru_cache(maxsize=2**13)
 def label_tokens(text: str, own_year: int) -> tuple[str, ...]:
     return tuple(token for _, token in masked_tokens(text, own_year))
 

@@ -97,7 +97,7 @@ class Vocabulary:
         self.pieces: int = tokenizer.get_vocab_size()
         self.first_mask = self.pieces + HASHED
         self.size = self.first_mask + len(MASKS)
-        self.word = lru_cache(maxsize=1 << 16)(self._word)
+        self.word = lru_cache(maxsize=1 << 13)(self._word)
 
     def _word(self, printed: str) -> Word:
         folded = printed.lower()
