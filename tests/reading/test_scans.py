@@ -1,12 +1,16 @@
+import io
 import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 
 from spangraph.errors import UnusablePdf
 from spangraph.layout import assembly, read_document
-from spangraph.reading import scans
+from spangraph.reading import render_page, scans
 from tests.pdfs import Sketch, pages_of, text_at
 
 SIZE = 400, 200
@@ -15,6 +19,7 @@ Statement of operations for the year
 Net sales             1,250      1,100
 Cost of sales          (700)      (650)
 """
+WIDE_TABLE = Sketch(*SIZE).drawing(TABLE + "Gross profit            550        450", x=20, pitch=9).pdf()
 ORIGINAL = Sketch(*SIZE).drawing(TABLE).pdf()
 
 needs_ocr = pytest.mark.skipif(not scans.has_ocr() and not os.environ.get("CI"), reason="needs the ocr extra")
@@ -68,3 +73,40 @@ def test_ocr_starts_without_telemetry(tmp_path):
     start = "from spangraph.reading import scans; scans._engine()"
     subprocess.run([sys.executable, "-c", start], env=inherited | home, check=True)
     assert not list(tmp_path.rglob("Microsoft"))
+
+
+def pasted(picture, kind="PNG"):
+    """A page of prose with a picture in the middle."""
+    saved = io.BytesIO()
+    picture.save(saved, kind)
+    sketch = Sketch()
+    for line in [*range(8), *range(28, 36)]:
+        sketch.text(50, 60 + 12 * line, "The results of the year are set out in the table, and the notes explain them.")
+    sketch.canvas.drawImage(ImageReader(saved), 50, 792 - 370, *SIZE)
+    return sketch.pdf()
+
+
+def picture_of(data):
+    return Image.open(io.BytesIO(render_page(data, 1, 2)))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_without_ocr_a_page_with_a_pasted_table_is_listed(without_ocr, kind):
+    spans = pages_of(pasted(picture_of(WIDE_TABLE), kind))[0]
+    assert spans.unread and len(spans) == 16
+
+
+@needs_ocr
+def test_ocr_reads_a_pasted_table_among_the_pages_own_text():
+    spans = pages_of(pasted(picture_of(WIDE_TABLE)))[0]
+    assert spans.text[8:-8] == pages_of(WIDE_TABLE)[0].text and not spans.unread
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_photograph_or_a_chart_is_not_taken_for_writing(without_ocr, kind):
+    photograph = Image.fromarray(np.random.default_rng(0).integers(0, 256, (40, 80, 3), np.uint8)).resize((800, 400))
+    chart = Sketch(*SIZE).text(90, 15, "Total return to our shareholders").text(90, 195, "Our shares and the index")
+    chart.text(40, 180, "2019      2020      2021      2022      2023      2024")
+    chart.rule(40, 165, 360, 30).rule(40, 165, 360, 80).rule(40, 165, 40, 25)
+    for picture in photograph, picture_of(chart.pdf()):
+        assert not pages_of(pasted(picture, kind))[0].unread

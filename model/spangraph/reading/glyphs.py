@@ -70,6 +70,15 @@ class Glyphs:
 
 
 @dataclass(frozen=True, slots=True)
+class Runs:
+    """Stretches of glyphs that follow one another at one size."""
+
+    ends: Ints  # [runs, 2] the `index` of the first and the last
+    box: Floats  # [runs, 4] left, top, right and bottom in the PDF's coordinates
+    objects: list[pdfium.Address]  # that draw the last
+
+
+@dataclass(frozen=True, slots=True)
 class Doubts:
     """What a sample of the glyphs showed to need a closer look."""
 
@@ -77,6 +86,7 @@ class Doubts:
     outside: Bools  # [glyphs] beyond the page's edge, or with no size
     clipped: Ints  # [runs, 2] the start and stop of each run that ends under a clipping path
     loose: Floats  # [glyphs, 4] boxes in the PDF's coordinates, to set against those paths
+    runs: Runs
 
 
 def read_codes(chars: Handle, count: int) -> Ints:
@@ -141,7 +151,8 @@ def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubt
     inside = (shown[2] > 0) & (shown[0] < sheet.width) & (shown[3] > 0) & (shown[1] < sheet.height)
     unmapped = 1 in pdfium.each("FPDFText_HasUnicodeMapError", ctypes.c_int, chars, first)
     visible = inside & (glyphs.size > 0.1) & np.isfinite(glyphs.base + glyphs.size + x0 + x1)
-    return glyphs, Doubts(unmapped, ~visible, np.column_stack([starts, stops])[clipped], loose)
+    runs = Runs(np.column_stack([first, last]), np.hstack([loose[starts, :2], loose[stops - 1, 2:]]), objects)
+    return glyphs, Doubts(unmapped, ~visible, np.column_stack([starts, stops])[clipped], loose, runs)
 
 
 def _boxes(loose: Floats, view: Floats) -> tuple[Floats, ...]:

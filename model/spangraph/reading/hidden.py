@@ -42,13 +42,16 @@ def clipped_away(chars: Handle, glyphs: Glyphs, doubts: Doubts) -> Bools:
     if not len(at := at[outside(at, last)]):
         return hidden
     hidden[at] = outside(at, at)  # a run may cross several cells, each with its own clip
+    return whole_figures(glyphs, hidden)
 
-    # Half a figure would read as another figure, so one that shows at all is kept whole.
+
+def whole_figures(glyphs: Glyphs, hidden: Bools) -> Bools:
+    """Half a figure would read as another figure, so one that shows at all is not hidden."""
     numeric = (glyphs.kind & DIGIT > 0) | np.isin(glyphs.code, [ord(sign) for sign in ".,()-−%"])
     starts = (glyphs.before != Before.NOTHING) | (glyphs.gaps() > 0.15) | ~numeric | ~np.roll(numeric, 1)
     number = np.cumsum(starts)
-    hidden &= np.bincount(number, ~hidden)[number] == 0
-    return hidden
+    whole: Bools = hidden & (np.bincount(number, ~hidden)[number] == 0)
+    return whole
 
 
 def _window(chars: Handle, index: int, known: dict[tuple[int, ...], Floats]) -> Floats:

@@ -9,11 +9,11 @@ import pypdfium2.raw as raw
 
 from spangraph.columns import Array, Floats
 from spangraph.errors import UnusablePdf
-from spangraph.reading import hidden, scans, spacing
+from spangraph.reading import covered, hidden, scans, spacing
 from spangraph.reading.fonts import Decoder, without_private_codes
 from spangraph.reading.frames import to_viewer
-from spangraph.reading.glyphs import Glyphs, Sheet, read_codes, read_glyphs
-from spangraph.reading.pdfium import LOCK, Handle, open_pdf, require_page
+from spangraph.reading.glyphs import Glyphs, Runs, Sheet, read_codes, read_glyphs
+from spangraph.reading.pdfium import INVISIBLE, LOCK, Handle, open_pdf, require_page
 from spangraph.reading.rules import fenced, has_tight_cells, has_touching_cells
 from spangraph.reading.scripts import ACCENT, CJK, COMBINING, ODD, PRIVATE, RIGHT_TO_LEFT, UNKNOWN
 from spangraph.reading.words import Before, PageWords
@@ -21,7 +21,7 @@ from spangraph.reading.words import Before, PageWords
 MOST_CHARACTERS = 500_000  # on one page; a dense page of a report has 10,000
 _PAGES_AT_A_TIME = 128  # pdfium keeps whatever it has parsed until the document closes
 _LETTER = (612, 792)  # stands in for the size of a page that is too damaged to have one
-_SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT)
+_SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE)
 
 
 def read_pages(data: bytes, numbers: range) -> Iterator[PageWords]:
@@ -46,10 +46,10 @@ def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> tuple[Pa
     try:
         page, sheet = _load(pdf, number)
         with closing(page), closing(page.get_textpage()) as chars:
-            glyphs = _visible_glyphs(chars.raw, sheet, decoder)
-            words = _words(page.raw, chars.raw, sheet, glyphs) if glyphs else None
+            found = _glyphs_on_page(chars.raw, sheet, decoder)
+            words = _words(page, chars.raw, sheet, *found) if found and found[0] else None
             words = words or PageWords.none(number, sheet.width, sheet.height, unread=False)
-            return words, scans.unread_picture(page, words)
+            return words, scans.unread_picture(page, sheet, words)
     except pypdfium2.PdfiumError:
         return PageWords.none(number, *_LETTER, unread=True), None
 
@@ -58,7 +58,7 @@ def _load(pdf: pypdfium2.PdfDocument, number: int) -> tuple[pypdfium2.PdfPage, S
     page = pdf[number - 1]
     sheet = Sheet(number, page.get_width(), page.get_height(), to_viewer(page.get_bbox(), page.get_rotation()))
     if any(_annotation_kind(page, i) in _SHOWN_ANNOTATIONS for i in range(raw.FPDFPage_GetAnnotCount(page))):
-        # What was typed into a form becomes text of the page, in this copy in memory only.
+        # What was typed into a form, or boxed out, becomes part of the page, in this copy in memory only.
         raw.FPDFPage_Flatten(page, raw.FLAT_NORMALDISPLAY)
         page.close()
         page = pdf[number - 1]
@@ -72,7 +72,7 @@ def _annotation_kind(page: pypdfium2.PdfPage, index: int) -> int:
     return kind
 
 
-def _visible_glyphs(chars: Handle, sheet: Sheet, decoder: Decoder) -> Glyphs | None:
+def _glyphs_on_page(chars: Handle, sheet: Sheet, decoder: Decoder) -> tuple[Glyphs, Runs] | None:
     count = raw.FPDFText_CountChars(chars)
     if count > MOST_CHARACTERS:
         raise UnusablePdf(
@@ -95,10 +95,10 @@ def _visible_glyphs(chars: Handle, sheet: Sheet, decoder: Decoder) -> Glyphs | N
         unwanted |= clipped
     if glyphs.frame.any():
         unwanted |= hidden.watermarks(glyphs)
-    return glyphs.without(unwanted)
+    return glyphs.without(unwanted), doubts.runs
 
 
-def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWords | None:
+def _words(page: pypdfium2.PdfPage, chars: Handle, sheet: Sheet, glyphs: Glyphs, runs: Runs) -> PageWords | None:
     scripts = int(np.bitwise_or.reduce(glyphs.kind))
     if scripts & RIGHT_TO_LEFT:
         glyphs = spacing.left_to_right(hidden.without_overprint(glyphs))
@@ -109,6 +109,10 @@ def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWor
 
     gaps = glyphs.gaps()
     closest = _closest_strings(glyphs, gaps)
+    if (shown := covered.showing(page, chars, sheet, glyphs, runs, overlap=closest < -0.1)) is not glyphs:
+        if not len(shown):
+            return None
+        glyphs, gaps = shown, shown.gaps()
     if closest < -0.1 or ((gaps[1:] < -0.15) & (glyphs.code[1:] == glyphs.code[:-1])).any():
         glyphs = hidden.without_overprint(glyphs)
         gaps = glyphs.gaps()
@@ -117,9 +121,9 @@ def _words(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs) -> PageWor
             return None
         glyphs, gaps = text, text.gaps()
     if closest < 0.7 or scripts & CJK or has_tight_cells(glyphs, gaps) or has_touching_cells(chars, glyphs, gaps):
-        glyphs.before[fenced(page, chars, sheet, glyphs, gaps)] = Before.FENCE
+        glyphs.before[fenced(page.raw, chars, sheet, glyphs, gaps)] = Before.FENCE
     sample = raw.FPDFText_GetTextObject(chars, int(glyphs.index[len(glyphs) // 2]))
-    ocr_layer = raw.FPDFTextObj_GetTextRenderMode(sample) == raw.FPDF_TEXTRENDERMODE_INVISIBLE
+    ocr_layer = raw.FPDFTextObj_GetTextRenderMode(sample) == INVISIBLE
     return spacing.to_words(glyphs, sheet, gaps, scripts, ocr_layer)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pypdfium2
@@ -15,14 +15,18 @@ import pypdfium2.raw as raw
 
 from spangraph.columns import Array, Bools, Floats, Ints
 from spangraph.errors import InputError, UnusablePdf
+from spangraph.reading.frames import moved
 
 # pdfium is not thread-safe, even across documents. Every call into it, closing included, holds this lock.
 LOCK = threading.RLock()
 
 Handle = Any  # a ctypes pointer to one of pdfium's objects
 
+INVISIBLE = raw.FPDF_TEXTRENDERMODE_INVISIBLE  # as the text layer of a scan is drawn
+
 _SLOT = 64  # bytes that one call may write
 _SLOTS = 4096
+_UNMOVED = np.eye(3)
 _scratch = ctypes.create_string_buffer(_SLOT * _SLOTS)
 
 
@@ -129,8 +133,30 @@ def bounds(items: Sequence[Address]) -> Floats:
     return _written("FPDFPageObj_GetBounds", None, items, "f4", 4, *map(_slots, (0, 4, 8, 12)))
 
 
+def is_filled(paths: Sequence[Address]) -> Bools:
+    return _draw_modes(paths)[:, 0].astype(bool)
+
+
 def is_stroked(paths: Sequence[Address]) -> Bools:
-    return _written("FPDFPath_GetDrawMode", None, paths, "i4", 2, _slots(0), _slots(4))[:, 1].astype(bool)
+    return _draw_modes(paths)[:, 1].astype(bool)
+
+
+def _draw_modes(paths: Sequence[Address]) -> Ints:
+    return _written("FPDFPath_GetDrawMode", None, paths, "i4", 2, _slots(0), _slots(4))
+
+
+def fill_colours(items: Sequence[Address]) -> Ints:
+    """[items, 4] red, green, blue and opacity, out of 255."""
+    return _written("FPDFPageObj_GetFillColor", None, items, "i4", 4, *map(_slots, (0, 4, 8, 12)))
+
+
+def text_colours(chars: Handle, indexes: Sequence[int]) -> Ints:
+    return _written("FPDFText_GetFillColor", chars, indexes, "i4", 4, *map(_slots, (0, 4, 8, 12)))
+
+
+def set_active(items: Iterable[Address], is_active: bool) -> None:
+    """An object that is not active is not drawn."""
+    deque(map(_bare("FPDFPageObj_SetIsActive", None), items, repeat(int(is_active))), maxlen=0)
 
 
 def matrix_of(item: Handle) -> Floats:
@@ -140,18 +166,49 @@ def matrix_of(item: Handle) -> Floats:
     return np.array([[matrix.a, matrix.b, 0], [matrix.c, matrix.d, 0], [matrix.e, matrix.f, 1]])
 
 
-def drawn(page: Handle, kind: int) -> Iterator[tuple[list[Address], Floats]]:
-    """The objects of one kind on a page and in each of its forms, with the matrix from their space to the page's."""
-    holders = [(each("FPDFPage_GetObject", Address, page, range(raw.FPDFPage_CountObjects(page))), np.eye(3))]
-    while holders:
-        items, matrix = holders.pop()
-        kinds = np.array(of_each("FPDFPageObj_GetType", ctypes.c_int, items))
-        if found := [items[i] for i in np.flatnonzero(kinds == kind).tolist()]:
-            yield found, matrix
+class _Objects(NamedTuple):
+    """Some objects that a page or a form draws one after another."""
+
+    items: list[Address]
+    kinds: Ints
+    to_page: Floats  # [3, 3] from their space to the page's
+
+
+def _objects(page: Handle, last: int | None) -> Iterator[_Objects]:
+    """In the order of drawing, with a form's objects in its place. `last` keeps that many of each holder."""
+
+    def listed(name: str, holder: Handle, count: int, to_page: Floats) -> Iterator[_Objects]:
+        numbers = range(0 if last is None else max(0, count - last), count)
+        items = each(name, Address, holder, numbers if holder is page else map(ctypes.c_ulong, numbers))
+        kinds = np.array(of_each("FPDFPageObj_GetType", ctypes.c_int, items), np.intp)
+        start = 0
         for i in np.flatnonzero(kinds == raw.FPDF_PAGEOBJ_FORM).tolist():
-            form = ctypes.cast(items[i], raw.FPDF_PAGEOBJECT)
-            numbers = map(ctypes.c_ulong, range(raw.FPDFFormObj_CountObjects(form)))
-            holders.append((each("FPDFFormObj_GetObject", Address, form, numbers), matrix_of(form) @ matrix))
+            yield _Objects(items[start:i], kinds[start:i], to_page)
+            form, start = ctypes.cast(items[i], raw.FPDF_PAGEOBJECT), i + 1
+            inner = matrix_of(form) @ to_page
+            yield from listed("FPDFFormObj_GetObject", form, raw.FPDFFormObj_CountObjects(form), inner)
+        yield _Objects(items[start:], kinds[start:], to_page)
+
+    return listed("FPDFPage_GetObject", page, raw.FPDFPage_CountObjects(page), _UNMOVED)
+
+
+def drawn(page: Handle, kind: int, last: int | None = None) -> Iterator[tuple[list[Address], Floats]]:
+    """The objects of one kind on a page and in each of its forms, with the matrix from their space to the page's."""
+    for items, kinds, to_page in _objects(page, last):
+        if found := [items[i] for i in np.flatnonzero(kinds == kind).tolist()]:
+            yield found, to_page
+
+
+def stacked(page: Handle, last: int | None) -> tuple[list[Address], Ints, Floats]:
+    """A page's objects from the bottom up, their kinds, and their `bounds` on the page, which are empty for text."""
+    groups = list(_objects(page, last))
+    boxes = [np.zeros((len(group.items), 4), np.float32) for group in groups]
+    for (items, kinds, to_page), box in zip(groups, boxes, strict=True):
+        if at := np.flatnonzero(kinds != raw.FPDF_PAGEOBJ_TEXT).tolist():
+            own = bounds([items[i] for i in at])
+            box[at] = own if to_page is _UNMOVED else moved(own, to_page)
+    items = [item for group in groups for item in group.items]
+    return items, np.concatenate([group.kinds for group in groups]), np.concatenate(boxes)
 
 
 def points_of(segments: Iterable[Handle]) -> Floats:

@@ -14,6 +14,8 @@ import pypdfium2.raw as raw
 from spangraph.columns import Array, Floats
 from spangraph.reading import pdfium
 from spangraph.reading.frames import LEAST_SKEW, moved, reframed, to_frame
+from spangraph.reading.glyphs import Sheet
+from spangraph.reading.pictures import pasted_writing
 from spangraph.reading.rendering import picture
 from spangraph.reading.scripts import CJK, classes, codes_of
 from spangraph.reading.spacing import even_out
@@ -27,19 +29,31 @@ _SURE = 0.8  # the recogniser's confidence, below which text is left out
 _engine_lock = threading.Lock()
 
 
-def unread_picture(page: pypdfium2.PdfPage, words: PageWords) -> Array | None:
+def unread_picture(page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords) -> Array | None:
     """The page in grey with its words erased, if what remains looks like writing."""
-    if not words.unread and not _may_be_scanned(page, words):
+    if words.unread or _may_be_scanned(page, words):
+        pixels = _without_words(page, words)
+        # A logo or a photograph beside real text is no reason to spend seconds on a page.
+        enough = _EDGES_OF_A_WORD * (50 if words.text else 1)
+        if words.unread or max(_edges(pixels), _edges(pixels.T)) > enough:
+            return pixels
+    if not words.text or not (boxes := pasted_writing(page, sheet, words)):
         return None
+    pixels = _without_words(page, words)
+    pasted = np.full_like(pixels, 255)
+    for x0, top, x1, bottom in (np.array(boxes) * max(pixels.shape) / max(words.width, words.height)).astype(int):
+        pasted[top : bottom + 1, x0 : x1 + 1] = pixels[top : bottom + 1, x0 : x1 + 1]
+    return pasted
+
+
+def _without_words(page: pypdfium2.PdfPage, words: PageWords) -> Array:
     pixels = picture(page, _PIXELS / max(words.width, words.height), grey=True)
     scale = max(pixels.shape) / max(words.width, words.height)
     for frame in np.unique(words.frame).tolist():
         boxes = reframed(words.box[words.frame == frame], frame, 0, words.width, words.height) * scale
         for x0, top, x1, bottom in np.maximum(boxes + np.array([-1, -1, 2, 2]), 0).astype(int).tolist():
             pixels[top:bottom, x0:x1] = 255
-    # A logo or a photograph beside real text is no reason to spend seconds on a page.
-    enough = _EDGES_OF_A_WORD * (50 if words.text else 1)
-    return pixels if words.unread or max(_edges(pixels), _edges(pixels.T)) > enough else None
+    return pixels
 
 
 def _may_be_scanned(page: pypdfium2.PdfPage, words: PageWords) -> bool:
