@@ -17,6 +17,7 @@ from spangraph_server.index.library import EXACT_SPANS
 
 SECONDS_BETWEEN_KILLS = 0.3, 1.5
 CLIENT_PAUSE = 0.4  # between a client's uploads, so that they last through many kills
+REST_SECONDS = 2  # in which idle processes hand freed memory back
 
 
 def kills(run: Run) -> None:
@@ -67,9 +68,10 @@ def kills(run: Run) -> None:
 def growth(run: Run) -> None:
     step, pdfs = run.scaled(100, 2), run.corpus.spread(run.scaled(100, 2) * 5, 10)
     heading(
-        "Memory over documents of 10 pages",
+        "Memory over documents of 10 pages, mapped files aside",
         "Documents",
-        "Memory, mapped files aside",
+        "Less the index, straight after",
+        f"All processes, {REST_SECONDS} s later",
         "Less the index",
         "Of which the API process",
     )
@@ -79,9 +81,11 @@ def growth(run: Run) -> None:
             documents = upload_all(server, pdfs[done : done + step])
             spans += sum(server.get(f"/v1/documents/{one}")["span_count"] for one in documents)
             index = spans * (describe().dimensions * (1 if spans > EXACT_SPANS else 2) + 8)
+            busy = memory(server) - index
+            time.sleep(REST_SECONDS)
             used = memory(server)
             api = memory(server, children=False) - index
-            row(done + len(documents), *(f"{size / 1e6:,.0f} MB" for size in (used, used - index, api)))
+            row(done + len(documents), *(f"{size / 1e6:,.0f} MB" for size in (busy, used, used - index, api)))
 
 
 def length(run: Run) -> None:

@@ -1,9 +1,9 @@
 """t-SNE maps of spans, as in the paper's Figure 4. They are computed in a process of their own, one at a time."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -43,28 +43,30 @@ def choose_spans(report: StoredReport, subject: Subject) -> tuple[Ints, int]:
     return np.sort(np.random.default_rng(subject.seed).choice(spans, MAX_POINTS, replace=False)), len(spans)
 
 
+@lru_cache(maxsize=KEPT_MAPS)
+def _shelf(vectors: str | None, subject: Subject) -> list[Projection]:
+    """Where a map is kept, which is empty until it has been drawn."""
+    return []
+
+
 class Projector:
     def __init__(self, seconds: int) -> None:
         self._seconds = seconds
         self._pool = Pool(Recipe(warm_up, BULK_NICE), 1)
         self._turn = threading.Lock()
-        self._kept: OrderedDict[tuple[str | None, Subject], Projection] = OrderedDict()
         self.close = self._pool.close
 
     def project(self, report: StoredReport, subject: Subject, abandoned: Callable[[], bool]) -> Projection | None:
         """None if the caller has left by the time that its turn comes, as one who scrolls past a page does."""
-        key = report.record.vectors_key, subject
-        if known := self._kept.get(key):
-            return known
+        if kept := _shelf(report.record.vectors_key, subject):
+            return kept[0]
         spans, total = choose_spans(report, subject)
         with self._turn:
-            if key not in self._kept:
+            if not kept:
                 if abandoned():
                     return None
-                self._kept[key] = Projection(spans, self._points(report.vectors[spans], subject.seed), total)
-                if len(self._kept) > KEPT_MAPS:
-                    self._kept.popitem(last=False)
-            return self._kept[key]
+                kept.append(Projection(spans, self._points(report.vectors[spans], subject.seed), total))
+            return kept[0]
 
     def _points(self, vectors: Floats, seed: int) -> Floats:
         try:

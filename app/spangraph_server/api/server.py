@@ -1,6 +1,5 @@
 """Listening: from settings to a running server, and back to a clean stop."""
 
-import gc
 import logging
 import sys
 import tempfile
@@ -8,9 +7,9 @@ from concurrent.futures import Future
 
 import uvicorn
 
+from spangraph_server import memory
 from spangraph_server.api.app import create_app
 from spangraph_server.api.listener import listen
-from spangraph_server.jobs.child import GARBAGE_OBJECTS
 from spangraph_server.service import Service
 from spangraph_server.settings import Settings
 
@@ -20,6 +19,7 @@ SWITCH_SECONDS = 0.001  # a search waits this long for a busy thread, several ti
 
 
 def serve(settings: Settings) -> None:
+    memory.share_one_heap()
     listener, url = listen(settings)
     with listener, Service(settings) as service:
         tempfile.tempdir = str(service.storage.scratch_folder)  # for uploads in transit: /tmp may be small, or memory
@@ -44,8 +44,7 @@ def serve(settings: Settings) -> None:
 
         warm.add_done_callback(announce)
         sys.setswitchinterval(SWITCH_SECONDS)
-        gc.freeze()  # a full collection of what has been imported would stall requests for tens of milliseconds
-        gc.set_threshold(GARBAGE_OBJECTS)
+        memory.freeze()
         server.run([listener])
         if warm.done():
             warm.result()

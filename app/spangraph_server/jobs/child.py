@@ -1,6 +1,5 @@
 """The inside of a worker process: run each pickled call from stdin and answer on stdout."""
 
-import gc
 import logging
 import os
 import pickle
@@ -14,9 +13,10 @@ from collections.abc import Callable
 from typing import Any
 
 from spangraph.errors import InputError
+from spangraph_server import memory
 
 GRACE_SECONDS = 5
-GARBAGE_OBJECTS = 20_000  # between collections; a page or a reply makes thousands of objects and hardly any cycles
+FORGET = signal.SIGURG  # empty your caches. A process that has yet to set its handler ignores this one
 
 
 class Failed(Exception):
@@ -27,21 +27,21 @@ def settle_in(warm_up: Callable[[], None] | None, nice: int) -> None:
     """The first call. Priority drops only afterwards, so that a busy machine does not slow the start."""
     if warm_up:
         warm_up()
-    gc.freeze()
-    gc.set_threshold(GARBAGE_OBJECTS)
+    memory.freeze()
     os.nice(nice)
 
 
-def main(parent: int, memory: int) -> None:
+def main(parent: int, most_bytes: int) -> None:
     calls, answers = sys.stdin.buffer, os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not reach the answers
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # a core file would hold the document
-    if memory and sys.platform == "linux":
+    if most_bytes and sys.platform == "linux":
         hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
-        resource.setrlimit(resource.RLIMIT_DATA, (memory if hard < 0 else min(memory, hard), hard))
+        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes if hard < 0 else min(most_bytes, hard), hard))
     logging.disable()  # PDF libraries quote documents in their complaints
     warnings.simplefilter("ignore")
-    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    signal.signal(FORGET, lambda *_: memory.empty_caches())
+    threading.Thread(target=_watch, args=[parent], daemon=True).start()
     try:
         while True:
             answers.write(_answer(*pickle.load(calls)))
@@ -70,7 +70,10 @@ def _answer(function: Any, arguments: tuple[Any, ...], seconds: int) -> bytes:
         signal.alarm(0)
 
 
-def _end_with(parent: int) -> None:
+def _watch(parent: int) -> None:
+    """End with the parent, and shrink while there is no call, which is when no alarm is set."""
     while os.getppid() == parent:
         time.sleep(0.5)
+        if not signal.getitimer(signal.ITIMER_REAL)[0]:
+            memory.trim_heap()
     os._exit(0)

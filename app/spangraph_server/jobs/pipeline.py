@@ -4,10 +4,12 @@ import logging
 from collections.abc import Callable
 
 from spangraph.extras import require
+from spangraph_server import memory
 from spangraph_server.jobs.brokers import Broker, LocalBroker
 from spangraph_server.jobs.chores import Chore
 from spangraph_server.jobs.embedder import Embedder
 from spangraph_server.jobs.ledger import Ledger
+from spangraph_server.jobs.processes import empty_childrens_caches
 from spangraph_server.jobs.readers import Readers
 from spangraph_server.jobs.runner import Runner
 from spangraph_server.settings import Settings
@@ -37,7 +39,9 @@ class Pipeline:
         else:
             self.broker = LocalBroker(lambda stage, number: self.runner.run(stage, number), settings.cores)
         self.runner = Runner(self.ledger, storage.blobs, self.readers, self.embedder, self.broker, after_job)
+        self._position = storage.changes.head()
         self._chores = [
+            Chore(self._free_memory, 1.0),
             Chore(self.runner.renew_leases, self._tidy_seconds),
             Chore(storage.documents.forget_deleted, settings.lease_seconds),
         ]
@@ -62,6 +66,15 @@ class Pipeline:
         self.embedder.bulk.close()
         self.broker.close()
         self.embedder.close()
+
+    def _free_memory(self) -> None:
+        """A delete on any machine empties the caches of every process."""
+        if news := self._storage.changes.since(self._position):
+            if self._storage.changes.has_deletes(news):
+                memory.empty_caches()
+                empty_childrens_caches()
+            self._position = news[-1][0]
+        memory.trim_heap()
 
     def _resend(self) -> None:
         """A job that waits while its queue is empty has lost its message, or never had one."""

@@ -15,8 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import IO, Any, TypeVar, TypeVarTuple, cast
+from weakref import WeakSet
 
-from spangraph_server.jobs.child import Failed, settle_in
+from spangraph_server.jobs.child import FORGET, Failed, settle_in
 from spangraph_server.problems import Problem
 
 T = TypeVar("T")
@@ -62,6 +63,8 @@ class Child:
         self._recipe = recipe
         self._process: subprocess.Popen[bytes] | None = None
         self.closed = False
+        with _children_lock:
+            _children.add(self)
 
     def call(
         self, function: Callable[..., T], arguments: tuple[Any, ...], seconds: int, cancelled: Callable[[], bool]
@@ -123,12 +126,27 @@ class Child:
                 if time.monotonic() > deadline:
                     raise TimedOut
 
+    def empty_caches(self) -> None:
+        """From any thread, and even during a call."""
+        if process := self._process:
+            process.send_signal(FORGET)
+
     def stop(self) -> None:
         if process := self._process:
             self._process = None
             process.kill()
             with suppress(OSError), process:  # closes its pipes and collects it
                 pass
+
+
+_children: WeakSet[Child] = WeakSet()
+_children_lock = threading.Lock()
+
+
+def empty_childrens_caches() -> None:
+    with _children_lock:
+        for child in _children:
+            child.empty_caches()
 
 
 class Pool:

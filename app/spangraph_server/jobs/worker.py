@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from itertools import count
 
 from spangraph.errors import InputError
+from spangraph_server import memory
 from spangraph_server.jobs.brokers import jobs_at_once
 from spangraph_server.jobs.chores import Chore
 from spangraph_server.jobs.pipeline import Pipeline
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 def work(settings: Settings, stage: Stage) -> None:
     if not settings.broker_url:
         raise InputError("A worker needs SPANGRAPH_BROKER_URL. Without one, `spangraph serve` runs its own jobs.")
+    memory.share_one_heap()
     with ExitStack() as stack:
         storage = stack.enter_context(closing(_own_storage(settings)))
         pipeline = Pipeline(settings, storage, after_job=lambda record: storage.blobs.forget(record.folder))

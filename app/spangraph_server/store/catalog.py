@@ -1,6 +1,7 @@
 """This replica's view of the searchable documents, kept in step with the log of changes."""
 
 import threading
+import weakref
 from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -112,6 +113,7 @@ class Catalog:
             self._storage.documents.process_anew(record)
             raise Problem("not_ready", f"Document {record.id} is being processed anew. Try again shortly.") from error
         report = StoredReport(record.id, opened.document, opened.vectors, record, self._matrices)
+        weakref.finalize(report, self._matrices.drop, record.number)  # so also if a search outlasts a delete
         with self._lock:
             if record.number not in self.by_number:
                 self._storage.blobs.forget(record.folder)
@@ -150,6 +152,5 @@ class Catalog:
         self.by_number, self.by_id = by_number | found, by_id | {record.id: record for record in found.values()}
         for record in left:
             if found.get(record.number) != record:
-                self._matrices.drop(record.number)
                 self._open.pop(record.vectors_key or "", None)
                 self._storage.blobs.forget(record.folder)
