@@ -37,7 +37,7 @@ Upload reports, take a span from one, and search for it in the others. Pages cou
 Errors are `application/problem+json`, with a stable `code` and a `detail` that names the cause and the remedy.
 """
 PROBLEM = {
-    "description": "A problem",
+    "description": "Its `detail` names the cause and the remedy",
     "content": {errors.MEDIA_TYPE: {"schema": {"$ref": "#/components/schemas/Problem"}}},
 }
 
@@ -58,6 +58,7 @@ def create_app(service: Service, warm: Future[None]) -> FastAPI:
         title="spangraph",
         version=VERSION,
         description=DESCRIPTION,
+        docs_url=None,  # Swagger UI would run another site's script where the page keeps the key
         redoc_url=None,
         responses={"4XX": PROBLEM, "5XX": PROBLEM},
         generate_unique_id_function=lambda route: route.name,

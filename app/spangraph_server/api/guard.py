@@ -51,7 +51,8 @@ class Guard:
             headers = Headers(scope=scope)
             if self._key:
                 if not (is_public(scope["path"]) or _has_key(self._key, scope["method"], headers)):
-                    raise Problem("unauthorized", "Send the server's key in the header Authorization: Bearer KEY.")
+                    remedy = "Send the server's key in the header Authorization: Bearer KEY"
+                    raise Problem("unauthorized", f"{remedy}. In a browser, sign in on the server's first page.")
             elif scope["path"] not in HEALTH:
                 self._check_host(headers)
                 if not is_public(scope["path"]) and _is_from_another_site(headers):

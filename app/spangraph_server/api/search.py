@@ -25,7 +25,7 @@ class Filtered(schemas.Request):
     documents: list[str] | None = Field(None, description="Only these. An empty list finds nothing")
     collection: str | None = Field(None, description="Only the documents in this collection")
     pages: list[Count] | None = Field(None, description="Only these pages of each document")
-    kinds: list[schemas.KindName] | None = None
+    kinds: list[schemas.KindName] | None = Field(None, description="Only spans of these kinds")
     k: Count = Field(10, description="How many hits")
     per_document: Count | None = Field(None, description="At most this many hits from each document")
 
@@ -47,8 +47,8 @@ class Search(Filtered):
     )
 
     span: str | None = Field(None, description="Without `documents`, every other document is searched")
-    text: Words | None = None
-    vector: list[float] | None = None
+    text: Words | None = Field(None, description="A figure's name, with its period if need be")
+    vector: list[float] | None = Field(None, description="An embedding from this server's model")
 
     @model_validator(mode="after")
     def _one_query(self) -> Self:

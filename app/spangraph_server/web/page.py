@@ -1,9 +1,13 @@
-"""Serving the page's files. They hold no data, so they need no key."""
+"""Serving the page's files, which hold no data and so need no key, and the API's reference."""
 
 from pathlib import Path
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
 from starlette.staticfiles import StaticFiles
+
+from spangraph_server.api.context import Served
+from spangraph_server.web.reference import reference
 
 router = APIRouter(include_in_schema=False)
 
@@ -37,6 +41,12 @@ async def static_file(request: Request, path: str) -> Response:
 @router.get("/")
 async def page(request: Request) -> Response:
     return await static_file(request, "index.html")
+
+
+@router.get("/docs")
+def docs(request: Request, service: Served) -> Response:
+    server = str(service.settings.public_url or request.base_url).rstrip("/")
+    return HTMLResponse(reference(request.app.openapi(), server, bool(service.settings.api_key)), headers=HEADERS)
 
 
 @router.get("/favicon.ico")
