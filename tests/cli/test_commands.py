@@ -66,7 +66,11 @@ def test_track_from_a_cold_start(reports, samples, tmp_path):
         "track", reports, "-p", "net income", "--picks", tmp_path / "picks.txt", "-o", book, TMPDIR=scratch
     )
     assert result.returncode == 1 and "broken.pdf: The file is not a PDF" in result.stderr
-    assert "100%" in result.stderr and "Weak match: “purple elephants”" in result.stderr and "WEAK" in result.stdout
+    assert (
+        "Reading PDFs: 0 of" in result.stderr
+        and "Weak match: “purple elephants”" in result.stderr
+        and "WEAK" in result.stdout
+    )
     assert not list(scratch.glob("spangraph-*"))
 
     sheet = openpyxl.load_workbook(book)["Figures"]
@@ -136,7 +140,7 @@ def test_a_saved_tracker_takes_new_files_and_travels_as_json(run, server, report
         first, second = (client.add(reports / file, collections=[name])["id"] for file in ("c.pdf", "B.PDF"))
         tracker = client.create_tracker(f"Q {name}", name)["id"]
         (pick,) = client.add_picks(tracker, [server.cell(first, 4, "Total assets")["id"]])
-        assert client.review(tracker, pick["id"], second, "rejected")["points"][1]["status"] == "absent"
+        assert client.review(tracker, pick["id"], second, "rejected")["status"] == "absent"
         assert name in run("list", "--trackers").out
         assert "--force" in run("remove", first).err
 

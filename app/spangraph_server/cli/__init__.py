@@ -44,6 +44,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin, on cores that workers need
     try:
         app(prog_name="spangraph")
-    except InputError as error:
+    except (InputError, OSError) as error:
         typer.echo("\n".join(map(one_line, f"Error: {error}".split("\n"))), err=True)
         sys.exit(1)

@@ -7,7 +7,8 @@ import typer
 
 from spangraph_server.cli.options import Device, ModelDir
 from spangraph_server.cli.output import AsJson
-from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus, shown_progress
+from spangraph_server.cli.progress import shown_progress
+from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus
 
 
 def command(

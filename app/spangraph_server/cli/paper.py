@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from spangraph_server.cli.options import Device
-from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus, shown_progress
+from spangraph_server.cli.progress import shown_progress
+from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus
 
 
 def command(

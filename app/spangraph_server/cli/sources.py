@@ -4,7 +4,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from spangraph_server.cli.output import say, write_file
-from spangraph_server.cli.uploads import progress_bar
+from spangraph_server.cli.progress import counting, shown_progress
 from spangraph_server.client import Client
 from spangraph_server.client.types import Span, Table
 from spangraph_server.exports.grid import Link
@@ -17,8 +17,8 @@ from spangraph_server.text import slug
 def write_sources(client: Client, table: Table, folder: Path) -> Link:
     """Returns links that are relative to the folder's parent, so that the two can be moved together."""
     stems = {document["id"]: f"{slug(document['name'])}-{document['id'][:6]}" for document in table["documents"]}
-    with progress_bar() as bar:
-        for document in bar.track(table["documents"], description="source pages"):
+    with shown_progress() as progress:
+        for document in counting(table["documents"], "Drawing source pages", progress):
             stem, marks = stems[document["id"]], marks_in(table, document["id"])
             if not marks:
                 continue

@@ -9,7 +9,8 @@ import typer
 
 from spangraph.errors import InputError
 from spangraph_server.cli.options import Device
-from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus, shown_progress
+from spangraph_server.cli.progress import shown_progress
+from spangraph_server.cli.training import Cache, Pairs, Seed, Series, Tagged, cache_folder, read_corpus
 
 _PAPER, _ABLATION = "The paper preset", "Ablations of the default preset, from scratch"
 

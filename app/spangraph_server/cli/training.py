@@ -1,10 +1,7 @@
 """What the commands that train and measure models share."""
 
 import os
-import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,36 +20,11 @@ Pairs = Annotated[list[Path] | None, typer.Option(help="Labelled pairs in CSV or
 Cache = Annotated[Path | None, typer.Option(help="Where read pages are kept.", show_default="~/.cache/spangraph")]
 Seed = Annotated[int, typer.Option(min=0, help="Decides the split and the order of training.")]
 
-_LOG_SECONDS = 15
-
 
 def cache_folder(given: Path | None) -> Path:
     folder = given or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "spangraph"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)  # it holds the text of the user's reports
     return folder
-
-
-@contextmanager
-def shown_progress() -> Iterator["Progress"]:
-    """Bars on a terminal; elsewhere, as in a container's log, a line now and then."""
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TaskID
-
-    tasks: dict[str, TaskID] = {}
-    logged = 0.0
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty()) as bars:
-
-        def show(stage: str, done: int, total: int) -> None:
-            nonlocal logged
-            if bars.disable and (stage not in tasks or time.monotonic() - logged > _LOG_SECONDS):
-                typer.echo(f"{stage}: {done:,} of {total:,}" if total > 1 else stage, err=True)
-                logged = time.monotonic()
-            if stage not in tasks:
-                tasks[stage] = bars.add_task(stage)
-            bars.update(tasks[stage], completed=done, total=total)
-
-        yield show
 
 
 def read_corpus(

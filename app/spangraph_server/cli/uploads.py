@@ -11,11 +11,9 @@ import typer
 
 from spangraph.errors import InputError
 from spangraph_server.cli.output import say
-from spangraph_server.text import one_line
+from spangraph_server.cli.progress import counting, shown_progress
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from spangraph_server.client import Client
     from spangraph_server.client.types import Document
 
@@ -53,14 +51,6 @@ def find_pdfs(paths: Iterable[Path]) -> list[Path]:
     return list(dict.fromkeys(found))
 
 
-def progress_bar() -> "Progress":
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
-
-    columns = BarColumn(), TaskProgressColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
-    return Progress(*columns, console=Console(stderr=True), redirect_stdout=False)
-
-
 def upload_all(
     client: "Client", paths: Sequence[Path], password: str | None, collections: Sequence[str] = ()
 ) -> list[Upload]:
@@ -74,10 +64,7 @@ def upload_all(
             if done is None:
                 upload.document = client.add(upload.path, password=password, collections=collections, wait=False)
             elif upload.document:
-                bar.update(task, completed=done, description=one_line(upload.path.name))
-                upload.document = client.wait(
-                    upload.document["id"], lambda share: bar.update(task, completed=done + share)
-                )
+                upload.document = client.wait(upload.document["id"], lambda share: show(done + share))
         except OSError as error:
             upload.error = {"code": "unreadable", "detail": f"{error.strerror}."}
         except ServiceError as error:
@@ -86,15 +73,17 @@ def upload_all(
                 raise
             upload.document, upload.error = None, {"code": error.code, "detail": error.detail}
 
-    with progress_bar() as bar:
-        task = bar.add_task("", total=len(uploads))
+    def show(done: float) -> None:
+        progress("Reading PDFs", done, len(uploads))
+
+    with shown_progress() as progress:
+        show(0)
         for i in range(len(uploads) + AHEAD):
             if i < len(uploads):
                 attempt(uploads[i], None)
             if i >= AHEAD:
                 attempt(uploads[i - AHEAD], i - AHEAD)
-        read = sum(not upload.error for upload in uploads)
-        bar.update(task, completed=len(uploads), description=f"{read} of {len(uploads)} read")
+                show(i - AHEAD + 1)
     for upload in uploads:
         if upload.error:
             say(f"Error: {upload.path}: {upload.error['detail']}", "red")
@@ -106,7 +95,7 @@ def wait_for_pending(client: "Client", collection: str | None) -> None:
     from spangraph_server.client import ServiceError
 
     if pending := [found for found in client.documents(collection) if found["status"] in ("queued", "processing")]:
-        with progress_bar() as bar:
-            for document in bar.track(pending, description="waiting for stored documents"):
+        with shown_progress() as progress:
+            for document in counting(pending, "Waiting for stored documents", progress):
                 with suppress(ServiceError):  # one that fails is listed as failed in what follows
                     client.wait(document["id"])

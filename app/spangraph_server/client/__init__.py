@@ -21,7 +21,7 @@ from spangraph_server.client.types import (
     Extent,
     Hit,
     Pick,
-    Series,
+    Point,
     Span,
     Table,
     Tracker,
@@ -181,14 +181,12 @@ class Client:
     def add_picks(self, tracker: str, spans: Sequence[str], extent: Extent = "cell") -> list[Pick]:
         return cast(list[Pick], self._post(_path("trackers", tracker, "picks"), spans=spans, extent=extent)["picks"])
 
-    def review(
-        self, tracker: str, pick: str, document: str, verdict: Verdict | None, span: str | None = None
-    ) -> Series:
-        """Confirm, correct or reject a point, or with None undo that. Returns the pick's series."""
+    def review(self, tracker: str, pick: str, document: str, verdict: Verdict | None, span: str | None = None) -> Point:
+        """Confirm, correct or reject a point, or with None undo that. Returns the point."""
         path = _path("trackers", tracker, "picks", pick, "points", document)
         if verdict is None:
-            return cast(Series, self.request("DELETE", path).json())
-        return cast(Series, self.request("PUT", path, json={"review": verdict, "span": span}).json())
+            return cast(Point, self.request("DELETE", path).json())
+        return cast(Point, self.request("PUT", path, json={"review": verdict, "span": span}).json())
 
     def export(self, tracker: str, kind: Literal["xlsx", "csv", "json"] = "xlsx") -> bytes:
         return self.request("GET", _path("trackers", tracker, f"export.{kind}")).content
