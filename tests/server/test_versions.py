@@ -1,11 +1,17 @@
 """What is stored outlives the model, the reader, the process and the machine."""
 
+import errno
+import sqlite3
 import tarfile
 from contextlib import closing
+from functools import partial
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
+from sqlalchemy.exc import OperationalError
 
+from spangraph.errors import InputError
 from spangraph_server.service import Service
 from spangraph_server.settings import Settings
 from spangraph_server.store.backup import back_up, restore
@@ -66,6 +72,25 @@ def test_a_backup_of_a_running_server_restores_into_an_empty_folder(server, seri
     with pytest.raises(ValueError, match="is missing"):
         back_up(Settings(data_dir=restored), tmp_path / "new")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["backup", "restored"]
+
+
+def test_a_disk_error_is_a_message_and_the_command_can_be_run_again(server, series, tmp_path, monkeypatch):
+    source, backup, restored = (
+        Settings(data_dir=server.data_dir),
+        tmp_path / "backup",
+        Settings(data_dir=tmp_path / "restored"),
+    )
+    full = sqlite3.OperationalError("database or disk is full")
+    for run in partial(back_up, source, backup), partial(restore, backup, restored):
+        for target, fault, cause in [
+            ("blobs.write_durably", OSError(errno.ENOSPC, "No space left on device"), "No space left"),
+            ("changes.Changes.append", OperationalError("INSERT", None, full), "disk is full"),
+        ]:
+            with monkeypatch.context() as patch, pytest.raises(InputError, match=cause):
+                patch.setattr(f"spangraph_server.store.{target}", Mock(side_effect=fault))
+                run()
+        assert run() >= len(series)
+    assert contents(restored) == contents(Settings(data_dir=backup))
 
 
 def test_a_backup_moves_a_library_to_postgres_and_s3_and_back(server, series, postgres, s3, tmp_path, monkeypatch):

@@ -2,11 +2,15 @@
 
 import shutil
 import tempfile
-from contextlib import closing
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Integer, Table, func, insert, select
+from sqlalchemy.exc import DBAPIError
 
 from spangraph.errors import InputError
 from spangraph_server.settings import Settings
@@ -21,6 +25,8 @@ from spangraph_server.store.tracker_tables import points
 
 Rows = dict[Table, list[dict[str, Any]]]
 
+COPIES_AT_ONCE = 8  # each waits for the disk or the network most of the time
+
 
 def back_up(settings: Settings, folder: Path) -> int:
     """Returns the number of documents. The folder appears only once it is whole."""
@@ -28,7 +34,7 @@ def back_up(settings: Settings, folder: Path) -> int:
         raise InputError(f"{folder} exists already. Name a new folder for the backup.")
     if not settings.database_url:
         _require_library(settings.data_dir)
-    try:
+    with _reporting(f"The backup failed, and {folder} was not made"):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(".part", folder.name, folder.parent) as work:
             draft = Path(work, "backup")
@@ -38,15 +44,17 @@ def back_up(settings: Settings, folder: Path) -> int:
                 count = _copy(database, open_blobs(settings, Path(work, "copies")), target)
             draft.rename(folder)
         sync(folder.parent)
-    except OSError as error:
-        raise InputError(f"The backup failed, and {folder} was not made: {error}") from None
     return count
 
 
 def restore(folder: Path, settings: Settings) -> int:
     """Returns the number of documents. The backup is left as it is, even if an older version made it."""
     _require_library(folder)
-    with closing(Storage(settings, settings.data_dir)) as target, target.scratch() as work:
+    with (
+        _reporting("Nothing was restored"),
+        closing(Storage(settings, settings.data_dir)) as target,
+        target.scratch() as work,
+    ):
         if any(_rows(target.database).values()):
             raise InputError("There are documents or saved work here already. Restore into an empty place.")
         for file in folder.glob(f"{SQLITE_FILE}*"):
@@ -54,6 +62,16 @@ def restore(folder: Path, settings: Settings) -> int:
         with closing(Database(_embedded(work))) as database:
             database.migrate()
             return _copy(database, FolderBlobs(folder / "blobs"), target)
+
+
+@contextmanager
+def _reporting(outcome: str) -> Iterator[None]:
+    """A fault of a disk, a bucket or a database, as a message."""
+    try:
+        yield
+    except (OSError, DBAPIError) as error:
+        cause = str(error.orig if isinstance(error, DBAPIError) else error).partition("\n")[0]
+        raise InputError(f"{outcome}: {cause}. Put that right, and run the command again.") from None
 
 
 def _embedded(folder: Path) -> Settings:
@@ -73,8 +91,11 @@ def _rows(database: Database) -> Rows:
 
 
 def _copy(database: Database, blobs: Blobs, target: Storage) -> int:
+    """The rows go last, in one transaction. So a failure leaves only blobs, which the next try writes over."""
     rows = _rows(database)
-    rows[documents] = [row for row in rows[documents] if _copy_blobs(row, database, blobs, target.blobs)]
+    with ThreadPoolExecutor(COPIES_AT_ONCE) as threads:
+        stored = threads.map(lambda row: _copy_blobs(row, database, blobs, target.blobs), rows[documents])
+        rows[documents] = list(compress(rows[documents], stored))
     numbers = {row["number"] for row in rows[documents]}
     rows[memberships] = [row for row in rows[memberships] if row["document"] in numbers]
     with target.database.write() as sql:
