@@ -96,6 +96,20 @@ def test_deleting_a_document_ends_its_job_and_answers_those_who_wait(server, fau
     assert not files_holding(server.data_dir, pdf)
 
 
+def test_embeds_that_take_long_hold_up_no_export(server, faults, fresh):
+    tracker = f"/v1/trackers/{server.post('/v1/trackers', name='exported')['id']}"
+    (faults / "hold-extract").touch()
+    with ThreadPoolExecutor() as threads:
+        embeds = [threads.submit(server.http.post, "/v1/embed", files={"file": fresh()}) for _ in range(2)]
+        try:
+            until(lambda: len(list(server.data_dir.glob("scratch/*/upload.pdf"))) == 2, "both to have a thread")
+            assert server.http.get(f"{tracker}/export.csv").is_success
+        finally:
+            (faults / "hold-extract").unlink()
+        assert all(embed.result().is_success for embed in embeds)
+    server.http.delete(tracker)
+
+
 def test_a_full_queue_is_refused_and_then_drains_in_batches(server, faults, fresh):
     (faults / "hold-embed").touch()
     documents = [server.add(fresh(), wait=False) for _ in range(6)]

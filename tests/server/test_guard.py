@@ -154,7 +154,7 @@ def test_a_full_lane_refuses_at_once_and_leaves_the_others_free():
     async def crowd():
         admitted = [asyncio.create_task(lanes.run("pictures", gate.wait, 60)) for _ in range(THREADS["pictures"] + 1)]
         await asyncio.sleep(0)
-        with pytest.raises(Problem, match="Too many pictures"):
+        with pytest.raises(Problem, match="for pictures"):
             await lanes.run("pictures", gate.set)
         await lanes.run("uploads", gate.set)
         return await asyncio.gather(*admitted)

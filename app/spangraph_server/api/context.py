@@ -12,8 +12,17 @@ from spangraph_server.service import Service
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-Lane = Literal["uploads", "pictures", "queries", "tracking", "analysis"]
-THREADS: dict[Lane, int] = {"uploads": 8, "pictures": 2, "queries": 2, "tracking": 4, "analysis": 2}
+Lane = Literal["uploads", "pictures", "queries", "tracking", "exports", "embedding", "alignment", "maps"]
+THREADS: dict[Lane, int] = {
+    "uploads": 8,
+    "pictures": 2,
+    "queries": 2,
+    "tracking": 4,
+    "exports": 2,
+    "embedding": 2,
+    "alignment": 2,
+    "maps": 2,
+}
 
 
 async def _service(request: Request) -> Service:  # async, or FastAPI would spend a thread on it
@@ -34,7 +43,7 @@ class Lanes:
 
     async def run(self, lane: Lane, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if self._calls[lane] >= THREADS[lane] + self._max_waiting:
-            raise Problem("overloaded", f"Too many {lane} requests are waiting. Try again shortly.")
+            raise Problem("overloaded", f"Too many requests for {lane} are waiting. Try again shortly.")
         self._calls[lane] += 1
         try:
             return await to_thread.run_sync(function, *arguments, limiter=self._limiters[lane])

@@ -121,7 +121,7 @@ def get_pdf(service: Served, document: str) -> Response:
 @router.post("/v1/embed", response_model=Embedded)
 async def embed(service: Served, slow: Slow, file: Pdf, password: Password = None) -> Response:
     """Every span of a PDF with its embedding. Nothing is stored."""
-    report, edition = await slow.run("analysis", service.embed, file.file, password)
+    report, edition = await slow.run("embedding", service.embed, file.file, password)
     facts = {"pages": report.document.page_count, "unread_pages": report.document.unread.tolist()}
     model = service.checkpoint.fingerprint
     return spans_reply(report, edition, range(len(report)), embeddings=True, model=model, **facts)
@@ -134,5 +134,5 @@ async def embed(service: Served, slow: Slow, file: Pdf, password: Password = Non
 )
 async def embed_as_npy(service: Served, slow: Slow, file: Pdf, password: Password = None) -> Response:
     """The embeddings alone, for `numpy.load`. Nothing is stored."""
-    report, _ = await slow.run("analysis", service.embed, file.file, password)
+    report, _ = await slow.run("embedding", service.embed, file.file, password)
     return npy_reply(report.vectors, {"X-Model": service.checkpoint.fingerprint})

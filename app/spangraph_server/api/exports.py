@@ -55,7 +55,7 @@ async def export(
         content = FORMATS[kind].write(grid, links_to(str(service.settings.public_url or request.base_url)))
         return Response(content, headers=attachment(f"{slug(found.name)}.{kind}"), media_type=FORMATS[kind].media_type)
 
-    return await slow.run("analysis", write)
+    return await slow.run("exports", write)
 
 
 @router.get(
@@ -75,7 +75,7 @@ async def highlighted(service: Served, slow: Slow, tracker: str, document: str) 
             content, headers=attachment(f"{slug(record.name)}-highlighted.pdf"), media_type="application/pdf"
         )
 
-    return await slow.run("analysis", write)
+    return await slow.run("exports", write)
 
 
 @router.get(
@@ -101,4 +101,4 @@ async def pairs(service: Served, slow: Slow, tracker: str) -> Response:
             content, headers=attachment(f"{slug(found.name)}-pairs.zip"), media_type="application/zip"
         )
 
-    return await slow.run("analysis", write)
+    return await slow.run("exports", write)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, FastAPI, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from spangraph_server.api import schemas
-from spangraph_server.api.context import Lanes, Served
+from spangraph_server.api.context import Served, Slow
 from spangraph_server.api.replies import Reply, span_json
 from spangraph_server.projector import MAX_POINTS, Projector, Subject
 
@@ -18,9 +18,7 @@ CLIENT_LEFT = 499  # as nginx logs it
 
 @asynccontextmanager
 async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-    """Maps wait in lanes of their own, so that a queue of them holds up nothing else."""
-    settings = app.state.service.settings
-    app.state.projector, app.state.map_lanes = Projector(settings.request_seconds), Lanes(settings.max_waiting)
+    app.state.projector = Projector(app.state.service.settings.request_seconds)
     yield
     await to_thread.run_sync(app.state.projector.close)
 
@@ -44,6 +42,7 @@ class SpanMap(BaseModel):
 async def get_projection(
     request: Request,
     service: Served,
+    slow: Slow,
     document: str,
     page: Annotated[int | None, Query(description="Unset: the whole document")] = None,
     figures: Annotated[bool, Query(description="Only the spans that are one number")] = False,
@@ -51,7 +50,6 @@ async def get_projection(
 ) -> Response:
     """The spans' vectors laid out in a plane by t-SNE. Near points are alike; long distances mean little."""
     projector: Projector = request.app.state.projector
-    lanes: Lanes = request.app.state.map_lanes
 
     def draw() -> Response:
         report, subject = service.catalog.report(document), Subject(page, figures, seed)
@@ -62,4 +60,4 @@ async def get_projection(
         points = [{"span": span_json(report[index]), "x": x, "y": y} for index, (x, y) in placed]
         return Reply({"points": points, "total": found.total, "sampled": len(points) < found.total})
 
-    return await lanes.run("analysis", draw)
+    return await slow.run("maps", draw)

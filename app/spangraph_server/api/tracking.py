@@ -153,4 +153,4 @@ async def track(service: Served, slow: Slow, asked: Track) -> Response:
 @router.post("/v1/align", response_model=Alignment)
 async def align(service: Served, slow: Slow, asked: Align) -> Response:
     """Every figure of two documents: what matches, what is new, what is gone and what was restated."""
-    return await slow.run("analysis", lambda: Reply(alignment_json(service.follower.align(asked.a, asked.b), asked.b)))
+    return await slow.run("alignment", lambda: Reply(alignment_json(service.follower.align(asked.a, asked.b), asked.b)))
