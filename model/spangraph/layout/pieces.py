@@ -32,7 +32,7 @@ _THOUSANDS = re.compile(r"\(?\D{0,4}000\)?")
 _FIGURES = re.compile(r"[^\w'’‘]*\d(?:[\W\d]|to|\([a-z]\)|[MmBb](?:illion|n)?|K|bps|(?<=\.\d )years)*(?<!,)")
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 12)
 def _sort_of(text: str) -> Sort:
     if is_year(text[:4]) and _YEAR_MARK.fullmatch(text, 4):
         return YEAR

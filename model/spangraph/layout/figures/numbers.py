@@ -53,7 +53,7 @@ def read_number(text: str) -> Number | None:
     return _read_number(text) if len(text) <= _LONGEST else None
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def _read_number(text: str) -> Number | None:
     text = (text if text.isascii() else unicodedata.normalize("NFKC", _MARKS.sub("", text))).strip()
     found = _FIGURE.fullmatch(text)

@@ -27,7 +27,7 @@ def terms_of(text: str, is_fact: bool) -> tuple[frozenset[str], float]:
 class WordModel:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._known = lru_cache(maxsize=1 << 14)(self._score)
+        self._known = lru_cache(maxsize=1 << 12)(self._score)
 
     @cached_property
     def weights(self) -> dict[str, dict[str, int]]:

@@ -32,7 +32,9 @@ _UNITS = {
     "shares": SHARES,
     "times": TIMES,
 }
-_PER_SHARE_BEFORE = re.compile(r"(?:per (?:\w+ ){0,2}share|\beps\b|par value|price)[^$]{0,50}$")
+_PER_SHARE_BEFORE = re.compile(  # anywhere earlier in the sentence, for a figure with cents and no scale word
+    r"(?:per[- ](?:\w+ ){0,2}share|\beps\b|par value|price|average [\w -]{0,24}fair value)(?:(?!\. ).)*$"
+)
 _PAR = re.compile(r"(?:par|stated) value,?(?: of)? $")
 _RANGE = re.compile(r" ?(?:to|and|-|–) ?")
 _LARGEST_SCALED = 1e8  # a figure this long is written out in full
@@ -71,9 +73,9 @@ def measure_figures(text: str, figures: list[Figure], around: Stated) -> list[Qu
         if scale is None and stop == figure.stop and quantities:
             scale, unit = _shared_words(text, figure, unit, quantities[-1]) or (None, unit)
         if scale is None and unit and is_currency(unit):
-            is_price = _PER_SHARE_BEFORE.search(text, max(0, figure.start - 80), figure.start)
+            is_price = amount.decimals >= 2 and _PER_SHARE_BEFORE.search(text, max(0, figure.start - 240), figure.start)
             is_par = text.startswith(" par ", stop) or _PAR.search(text, max(0, figure.start - 20), figure.start)
-            if is_par or (is_price and amount.decimals >= 2):
+            if is_par or is_price:
                 unit += PER_SHARE
             elif amount.decimals < 2 and amount.size < _LARGEST_SCALED:
                 scale = around.money

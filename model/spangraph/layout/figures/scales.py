@@ -78,7 +78,7 @@ def scale_after(text: str, position: int, is_money: bool) -> tuple[int, int] | N
     return POWERS[found[1]] if found[1] else _SHORT[found[2] or found[3]], found.end()
 
 
-@lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 10)
 def read_statement(text: str) -> Stated:
     """Read a `folded` text such as "(dollars in millions, shares in thousands, except per share amounts)"."""
     if not _HINT.search(text):

@@ -29,8 +29,10 @@ _ACCOUNT = re.compile(r"assets|liabilit|income|revenue|sales|expense|earnings|ca
 _IN_PERCENT = re.compile(r"\((?:in |em |en )?(?:%|percent)|\b(?:in|em|en) (?:%|percent)")
 # "Treasury stock, 120 shares" and "Repurchase of shares" mention shares but show money.
 _EQUITY = re.compile(
-    r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|numerator|\d{3}"
+    r"\bpar\b|authorized|at cost|purchase of|issuance|proceeds|payment|\btax|withh|esop|numerator|[1-9][\d,]{2}"
 )
+_OF_MONEY = re.compile(r"cash flow|statements? of .{0,40}equity|compensation (?:cost|expense)")
+_COUNTED = re.compile(r"number|outstanding|weighted|average|in shares|dilut|basic|\(shares|^shares\W*$")
 _IN_FULL = 1e7  # a figure this long is seldom in thousands or millions
 _SIZES = (0, 100, 999, 9_999)  # nothing below tells figures apart more finely than these
 
@@ -78,7 +80,11 @@ class TableUnits:
         self._is_precise = max(precise, default=0) >= 1000 or (bool(stated.money) and len(precise) == len(cells))
         is_bare, first = stated.money is None and not signs, cells[0].column
         self._is_percent = is_bare and bool(_IN_PERCENT.search(f"{first.corner} {first.subtitle} {first.title}"))
-        self._is_shares = is_bare and read_cues(f"{first.corner} {first.lead}").shares
+        around = f"{first.corner} {first.lead} {first.title}"
+        # Where tables of money have a "$", one without it may count shares in thousands or millions.
+        may_count = is_bare or (not signs and general.currency == DOLLAR and not _MONEY.search(around))
+        self._is_shares = may_count and read_cues(f"{first.corner} {first.lead}").shares
+        self._is_money = bool(signs and _OF_MONEY.search(around))
         # Among tables of "$", one that has none and names no account counts things.
         is_long = max(amount.size for amount in self._amounts) >= _IN_FULL
         self._is_counts = (
@@ -86,7 +92,7 @@ class TableUnits:
         )
 
     def measures(self) -> dict[int, Measure]:
-        rows, row_kinds = _kinds({row: _read_row(row) for row in {cell.row for cell in self._cells}})
+        rows, row_kinds = _kinds({row: _read_row(row, self._is_money) for row in {cell.row for cell in self._cells}})
         members: dict[int, list[Amount]] = defaultdict(list)
         for cell, amount in zip(self._cells, self._amounts, strict=True):
             members[cell.column_number].append(amount)
@@ -202,10 +208,12 @@ def _kinds(readings: Mapping[_K, _V]) -> tuple[list[_V], dict[_K, int]]:
     return list(numbers), kinds
 
 
-def _read_row(row: Row) -> _Row:
+def _read_row(row: Row, is_money: bool) -> _Row:
+    """`is_money` is for a table, such as a cash flow statement, in which shares are mostly named for their cost."""
     label, section, parent = map(read_cues, row)
     is_equity = (label.shares or section.shares) and bool(
         _EQUITY.search(row.label if label.shares else " ".join(row[:2]))
+        or (is_money and not (_COUNTED.search(row.section) or _COUNTED.search(row.label)))
     )
     return _Row(label, section, parent, is_equity or "numerator" in row.section)
 

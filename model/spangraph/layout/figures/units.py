@@ -63,7 +63,7 @@ class Cues(NamedTuple):
     counts: bool = False
 
 
-@lru_cache(maxsize=1 << 14)
+@lru_cache(maxsize=1 << 11)
 def read_cues(text: str) -> Cues:
     stated = read_statement(text)
     is_unit = "/" not in text and (len(text) < 9 or ("(" in text and not any(map(str.isdigit, text))))
