@@ -222,3 +222,14 @@ def test_dates_one_space_apart_are_cut_over_their_columns():
         sketch.text(50, 94 + 14 * row, label)
         sketch.text(255, 94 + 14 * row, "1,672", right=True).text(316, 94 + 14 * row, "2,779", right=True)
     assert lines_of(sketch.pdf())[0] == "Jun 30, 2023 | Jun 30, 2022"
+
+
+def test_a_thin_space_parts_only_thousands():
+    sketch = Sketch().text(50, 80, "Umsatz").text(200, 80, "1", right=True).text(201.8, 80, "234,5")
+    for y in (94, 108):
+        sketch.text(50, y, "Kosten").text(199, y, "-", right=True).text(201.8, y, "700,1")
+    assert lines_of(sketch.pdf())[0] == "Umsatz | 1 234,5"
+
+
+def test_a_lone_euro_sign_stays_with_the_figure_before_it():
+    assert lines_of(Sketch().drawing("Schrauben      12,50 €      300").pdf()) == ["Schrauben | 12,50 € | 300"]

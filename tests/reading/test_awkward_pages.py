@@ -200,8 +200,8 @@ def test_a_diagonal_watermark_is_left_out():
     assert lines_of(Sketch().drawing(TABLE).text(60, 200, "DRAFT 2024", 50, angle=45).pdf()) == ROWS
 
 
-def test_a_level_watermark_does_not_mix_with_the_text():
-    spans = pages_of(Sketch().text(60, 105, "DO NOT COPY", 40).drawing(TABLE).pdf())[0]
+def test_a_small_stamp_does_not_mix_with_the_text():
+    spans = pages_of(Sketch().text(60, 105, "DO NOT COPY", 28).drawing(TABLE).pdf())[0]
     assert sorted(spans.text) == sorted([*" | ".join(ROWS).split(" | "), "DO NOT COPY"])
 
 
@@ -324,3 +324,35 @@ def in_type_3(content):
 def test_a_type_3_font():
     spans = pages_of(in_type_3("(1212) Tj 60 0 Td (21) Tj"))[0]
     assert spans.text == ["1212", "21"] and 7 < spans.size[0] < 12
+
+
+def one_by_one(text, x=50, y=700, extra=0.0, matrix="1 0 0 1"):
+    """As a browser draws: each glyph by itself, and no spaces."""
+    parts = []
+    for number, letter in enumerate(text):
+        if letter != " ":
+            parts.append(
+                f"BT /F1 10 Tf {matrix} {x + width_of(text[:number]) + extra * number:.2f} {y} Tm ({letter}) Tj ET"
+            )
+    return " ".join(parts)
+
+
+def test_letter_spaced_figures_stay_whole():
+    assert lines_of(Sketch().drawing(TABLE, pitch=9, charSpace=1.8).pdf()) == ROWS
+
+
+def test_text_that_is_slanted_to_look_italic_keeps_its_spaces():
+    assert lines_of(raw_pdf(one_by_one("Cost of sales", matrix="1 0 0.25 1"))) == ["Cost of sales"]
+
+
+def test_glyphs_that_are_each_filled_and_then_outlined_are_read_once():
+    twice = (f"BT /F1 10 Tf {50 + 5.56 * n:.2f} 700 Td ({digit}) Tj ET" for n, digit in enumerate("1250") for _ in "ab")
+    content = " ".join(part.replace("F1", "F2") if n % 2 else part for n, part in enumerate(twice))
+    font = "/Subtype /Type1 /BaseFont /Helvetica"
+    data = raw_pdf(content, font, f"<< /Type /Font {font} >>", resources="/Font << /F1 5 0 R /F2 6 0 R >>")
+    assert lines_of(data) == ["1250"]
+
+
+def test_a_level_watermark_is_left_out_and_a_large_title_is_not():
+    sketch = Sketch().drawing(TABLE).text(50, 115, "DRAFT 2", 60).text(50, 300, "Results", 48)
+    assert lines_of(sketch.pdf()) == [*ROWS, "Results"]

@@ -45,6 +45,15 @@ def test_white_digits_that_pad_a_figure_are_left_out():
     assert lines_of(sketch.pdf()) == ["Net sales | 250"]
 
 
+def test_transparent_signs_that_pad_a_figure_are_left_out():
+    sketch = Sketch().text(50, 80, "Net sales").text(200, 80, "250", right=True)
+    sketch.canvas.setFillAlpha(0)
+    assert lines_of(sketch.text(200, 80, ")").text(50, 100, "A text layer").pdf()) == [
+        "Net sales | 250",
+        "A text layer",
+    ]
+
+
 def test_white_text_on_a_dark_fill_is_read_without_drawing_the_page(monkeypatch):
     monkeypatch.setattr(covered, "picture", None)
     sketch = inked(box(Sketch(), 40, 68, 400, 84, NAVY), WHITE, 50, 80, "Net sales")

@@ -1,6 +1,7 @@
 """Signs, bullets and footnote marks, which belong to a neighbour however far from it they are set."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -38,6 +39,13 @@ def attach_signs(lines: Lines, figure: Bools, cut: Bools) -> None:
     # "13 € 14 €" or "€ 13 € 14": the last sign of the line tells.
     trailing = {
         line[i]: amount[i - 1] and gap[i] < 1 and not (amount[i + 1] and gap[i + 1] < np.inf) for i in currencies
+    }
+    # So does a line's only sign, if it is a space after one figure and far from the next: "12,50 €     3".
+    signed = Counter([line[i] for i in currencies])
+    trailing |= {
+        line[i]: True
+        for i in currencies
+        if signed[line[i]] == 1 and text[i] == "€" and gap[i] < 0.4 * min(1, gap[i + 1])
     }
     lefts = lines.box[currencies, 0]
     for i in currencies:

@@ -16,6 +16,7 @@ from spangraph.reading.scripts import character_set
 from spangraph.reading.words import Before, middle_value
 
 TOUCHING = 0.1
+_THIN = 0.21  # a space that parts only the thousands of a figure
 _NARROWEST_GUTTER = 0.45  # between columns of prose
 _WIDE = 0.9  # parts columns unless the line is justified
 _WIDEST_SPACE = 3.0  # in the loosest justified line
@@ -112,7 +113,7 @@ def _judge(lines: Lines, figure: Bools) -> _Verdicts:
         if in_prose or _FRACTION.fullmatch(pair) or _is_range(lines, i) or _is_range(lines, i - 1):
             needed[i], may_witness[i] = (_NEVER if typed[i] else 2), False
         elif narrow[i] and _THOUSANDS.fullmatch(pair):
-            needed[i], may_witness[i] = 2, False
+            needed[i], may_witness[i] = (_NEVER if gap[i] < _THIN else 2), False
     for i in (
         (previous(figure & (lines.length == 4)) & lines.letter & ~lines.lower & (needed > 2)).nonzero()[0].tolist()
     ):

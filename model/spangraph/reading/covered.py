@@ -45,10 +45,11 @@ def showing(page: pypdfium2.PdfPage, chars: Handle, sheet: Sheet, glyphs: Glyphs
     ends = pdfium.text_colours(chars, runs.ends.ravel().tolist()).reshape(-1, 2, 4)
     is_pale = (ends[..., :3].min(axis=2) >= 255 - _FAINT).any()
     shapes = _shapes(page.raw, None if is_pale or overlap else _LAST_OBJECTS)
-    if len(shapes.order) == 1 and not is_pale:
+    is_clear = ends[..., 3].min(axis=1) == 0
+    if len(shapes.order) == 1 and not is_pale and not is_clear.any():
         return glyphs
     covered, faint = _suspects(shapes, runs.box, runs.objects, ends)
-    if not len(doubtful := runs.ends[covered | faint]):
+    if not len(doubtful := runs.ends[covered | faint | is_clear]):
         return glyphs
 
     run = np.searchsorted(doubtful[:, 0], glyphs.index, "right") - 1
@@ -57,7 +58,10 @@ def showing(page: pypdfium2.PdfPage, chars: Handle, sheet: Sheet, glyphs: Glyphs
         return glyphs
     loose, objects = pdfium.loose_boxes(chars, indexes), pdfium.each("FPDFText_GetTextObject", Address, chars, indexes)
     middle = np.tile((loose[:, :2] + loose[:, 2:]) / 2, 2)
-    covered, faint = _suspects(shapes, middle, objects, pdfium.text_colours(chars, indexes)[:, None])
+    colours = pdfium.text_colours(chars, indexes)
+    covered, faint = _suspects(shapes, middle, objects, colours[:, None])
+    # Transparent signs pad a figure. A whole run of them is the text layer of letters that are drawn as shapes.
+    faint |= (colours[:, 3] == 0) & (np.bincount(run[at], colours[:, 3])[run[at]] > 0)
     # The text layer of a scan is meant not to show.
     faint &= np.array(pdfium.of_each("FPDFTextObj_GetTextRenderMode", ctypes.c_int, objects)) != INVISIBLE
     if not len(which := np.flatnonzero(covered | faint)):

@@ -116,7 +116,8 @@ def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubt
     starts = _run_starts(loose)
     stops = np.concatenate([starts[1:], [len(index)]])
     lengths, first, last = stops - starts, index[starts].tolist(), index[stops - 1]
-    frame, size = _frames_and_sizes(chars, first, loose[starts], sheet)
+    matrices = pdfium.matrices(chars, first)
+    frame, size = _frames_and_sizes(chars, first, matrices, loose[starts], sheet)
     origin = pdfium.origins(chars, first)
     style = _styles(chars, first)
     if len(styled := style.nonzero()[0]):  # a line that only starts with a bold phrase is not bold
@@ -125,6 +126,12 @@ def read_glyphs(chars: Handle, codes: Ints, sheet: Sheet) -> tuple[Glyphs, Doubt
     frames = np.repeat(frame, lengths)
     shown = _boxes(loose, sheet.view)
     x0, x1, base = shown[0].copy(), shown[2].copy(), origin @ sheet.view[:2, 1] + sheet.view[2, 1]
+    if (is_sheared := (frame == 0) & (matrices[:, 1] == 0) & (matrices[:, 2] * matrices[:, 3] > 0)).any():
+        # The box around a glyph that was slanted to look italic takes in the space after it.
+        shear = np.repeat(np.divide(matrices[:, 2], matrices[:, 3], out=np.zeros_like(size), where=is_sheared), lengths)
+        baseline = np.repeat(base.astype(np.float32), lengths)
+        x0 += shear * (shown[3] - baseline)
+        x1 = np.maximum(x0, x1 - shear * (baseline - shown[1]))
     for turn in set(frame.tolist()) - {0}:
         matrix, these = sheet.to_frame(turn), frames == turn
         base[frame == turn] = origin[frame == turn] @ matrix[:2, 1] + matrix[2, 1]
@@ -173,9 +180,11 @@ def _run_starts(loose: Floats) -> Ints:
     return np.flatnonzero(starts)
 
 
-def _frames_and_sizes(chars: Handle, indexes: list[int], loose: Floats, sheet: Sheet) -> tuple[Floats, Floats]:
+def _frames_and_sizes(
+    chars: Handle, indexes: list[int], matrices: Floats, loose: Floats, sheet: Sheet
+) -> tuple[Floats, Floats]:
     nominal = np.array(pdfium.each("FPDFText_GetFontSize", ctypes.c_double, chars, indexes))
-    a, b, c, d = pdfium.matrices(chars, indexes)[:, :4].T * nominal
+    a, b, c, d = matrices[:, :4].T * nominal
     (xx, xy), (yx, yy) = sheet.view[:2, :2].tolist()
     if xx == 1 and not b.any() and min(a.min(), d.min()) > 0:  # most pages
         size, frame = d, np.zeros(len(d))

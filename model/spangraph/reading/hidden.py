@@ -12,12 +12,13 @@ from spangraph.reading import pdfium
 from spangraph.reading.frames import moved
 from spangraph.reading.glyphs import BOLD, Doubts, Glyphs
 from spangraph.reading.pdfium import Handle
-from spangraph.reading.scripts import DIGIT, LEADER, text_of
+from spangraph.reading.scripts import DIGIT, LEADER, LETTER, text_of
 from spangraph.reading.words import Before, middle_value
 
 # Three dots or one ellipsis may stand for a missing figure, and up to three hyphens for nil.
 _LEADER = re.compile(r"[.·․‥…．・]{4,}|……+|_{3,}|[-=─━═]{5,}")
 _DECIMALS = re.compile(r"\d(?!\d{0,2},\d{3})")
+_LONGEST_WATERMARK = 100  # glyphs that are examined
 _LONGEST_CLIP = 64  # segments; a longer path is a picture's outline, and hides no text
 
 
@@ -74,11 +75,21 @@ def _window(chars: Handle, index: int, known: dict[tuple[int, ...], Floats]) -> 
 
 
 def watermarks(glyphs: Glyphs) -> Bools:
-    """Slanting text that is larger than the page's own."""
+    """Text that slants and is larger than the page's own, or is far larger and lies across it."""
     slanting: Bools = glyphs.frame % 90 != 0
-    if slanting.all() or not slanting.any():
-        return np.zeros(len(glyphs), bool)
-    return slanting & (glyphs.size > 1.5 * middle_value(glyphs.size[~slanting]))
+    if slanting.all():
+        return ~slanting
+    usual = middle_value(glyphs.size[~slanting])
+    found = slanting & (glyphs.size > 1.5 * usual)
+    is_huge = glyphs.size > 3 * usual
+    for size in np.unique(glyphs.size[is_huge & ~slanting])[-3:].tolist():
+        big = np.flatnonzero(glyphs.size == size)[:_LONGEST_WATERMARK]
+        small = glyphs[~is_huge & (glyphs.frame == glyphs.frame[big[0]])]
+        x, y, base = (small.x0 + small.x1) / 2, small.base - 0.3 * small.size, glyphs.base[big, None]
+        under = (glyphs.x0[big, None] < x) & (x < glyphs.x1[big, None]) & (base - 0.65 * size < y) & (y < base)
+        if len(big) > 2 and np.count_nonzero(under.any(axis=1)) >= max(2, len(big) / 4):
+            found |= glyphs.size == size
+    return found
 
 
 def without_overprint(glyphs: Glyphs) -> Glyphs:
@@ -94,7 +105,9 @@ def without_overprint(glyphs: Glyphs) -> Glyphs:
     original = np.unique(place, return_index=True)[1][place]  # the first glyph drawn at each place
     copy = original != np.arange(len(glyphs))
     # The letters of an "ff" ligature share one box.
-    copy[1:] &= (glyphs.x0[1:] != glyphs.x0[:-1]) | (glyphs.base[1:] != glyphs.base[:-1]) | copy[:-1]
+    among_copies = np.roll(copy, 1) | np.roll(copy, 2) | np.roll(copy, -2)
+    is_ligature = (np.diff(glyphs.x0) == 0) & (np.diff(glyphs.base) == 0) & (glyphs.kind[1:] & LETTER > 0)
+    copy[1:] &= ~is_ligature | among_copies[1:]
     glyphs.style[original[copy]] |= BOLD
     return glyphs.without(copy)
 

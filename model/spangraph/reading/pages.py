@@ -21,6 +21,7 @@ from spangraph.reading.words import Before, PageWords
 MOST_CHARACTERS = 500_000  # on one page; a dense page of a report has 10,000
 _PAGES_AT_A_TIME = 128  # pdfium keeps whatever it has parsed until the document closes
 _LETTER = (612, 792)  # stands in for the size of a page that is too damaged to have one
+_HUGE = 30  # points; level text may be a watermark above this
 _SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_ANNOT_SQUARE)
 
 
@@ -93,7 +94,7 @@ def _glyphs_on_page(chars: Handle, sheet: Sheet, decoder: Decoder) -> tuple[Glyp
         clipped = hidden.clipped_away(chars, glyphs, doubts)
         glyphs.before[1:][clipped[:-1]] = Before.FENCE  # the edge of the cell that cut the text off
         unwanted |= clipped
-    if glyphs.frame.any():
+    if glyphs.frame.any() or glyphs.size.max() > _HUGE:
         unwanted |= hidden.watermarks(glyphs)
     return glyphs.without(unwanted), doubts.runs
 

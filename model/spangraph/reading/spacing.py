@@ -14,6 +14,7 @@ from spangraph.reading.scripts import (
     CJK,
     COMBINING,
     LETTER,
+    LOWER,
     ODD,
     RESPELL,
     RIGHT_TO_LEFT,
@@ -22,6 +23,8 @@ from spangraph.reading.scripts import (
     text_of,
 )
 from spangraph.reading.words import ASCENT, Before, PageWords, middle_value
+
+_NO_SPACE = 0.22  # ems; digits that stand closer are one figure, and wider apart may be cells
 
 
 def rows_of(base: Floats, size: Floats, frame: Floats) -> Ints:
@@ -166,19 +169,23 @@ def _word_starts(glyphs: Glyphs, gaps: Floats, ocr_layer: bool) -> Bools:
     usual = middle_value(drawn_spaces) if draws_spaces else 0.0
     narrowest = min(max(0.55 * usual, 0.07), 0.4 if ocr_layer else 0.15)
     starts: Bools = (gaps > max(narrowest, 0.16)) | (guessed & (gaps > narrowest)) | (glyphs.before == Before.FENCE)
+    if np.count_nonzero(guessed & (gaps < 0.03)) > 0.2 * len(gaps):  # it guesses one after most glyphs of a browser
+        starts[1:] &= (gaps[1:] > 0.16) | ~guessed[1:] | (kinds[1:] & LOWER == 0) | (kinds[:-1] & LETTER == 0)
     # A figure keeps clear of a space that is drawn under it, or that takes up no room.
     starts |= spaced & ((gaps > 0.03) | (kinds & LETTER > 0))
 
     # In letter-spaced text every glyph stands apart, and a word ends where the gap is wider than the others.
     apart = (gaps > 0.06) & (gaps < 1.1) & (glyphs.before != Before.FENCE)
-    three = apart[2:] & apart[1:-1] & apart[:-2] & (kinds[2:] & kinds[1:-1] & LETTER > 0)
+    three = apart[2:] & apart[1:-1] & apart[:-2] & ((kinds[2:] & kinds[1:-1] & LETTER > 0) | (gaps[2:] < _NO_SPACE))
     if three.any():
         stretch = np.cumsum(gaps >= 1.6)
         for number in np.unique(stretch[2:][three]).tolist():
             first, last = np.searchsorted(stretch, [number, number + 1]).tolist()
             inner = slice(first + 1, last)
-            if apart[inner].mean() > 0.6 and (kinds[first:last] & LETTER > 0).mean() > 0.5:
-                tracking = float(np.quantile(gaps[inner], 0.4))
+            if not apart[inner].mean() > 0.6:
+                continue
+            tracking = float(np.quantile(gaps[inner], 0.4))
+            if tracking < _NO_SPACE or (kinds[first:last] & LETTER > 0).mean() > 0.5:
                 starts[inner] = (gaps[inner] > tracking + 0.17) | (glyphs.before[inner] == Before.FENCE)
                 glyphs.x1[first : last - 1] += tracking * glyphs.size[first : last - 1]  # leaves ordinary spaces
                 if spaced[inner].mean() < 0.5:
