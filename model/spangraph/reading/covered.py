@@ -100,7 +100,7 @@ def _shapes(page: Handle, last: int | None) -> _Shapes:
     at = at[~is_path | pdfium.is_filled([items[i] for i in at.tolist()])]
     found, is_path = [items[i] for i in at.tolist()], kinds[at] == raw.FPDF_PAGEOBJ_PATH
     is_opaque = ~np.array(pdfium.of_each("FPDFPageObj_HasTransparency", ctypes.c_int, found), bool)
-    is_simple = np.array(pdfium.of_each("FPDFPath_CountSegments", ctypes.c_int, found)) <= 5
+    is_simple = np.array(pdfium.of_each("FPDFPath_CountSegments", ctypes.c_int, found)) <= 6  # some start mid-side
     colour = np.where(is_path[:, None], pdfium.fill_colours(found)[:, :3], -999)
     return _Shapes(
         np.append(-2, at),
