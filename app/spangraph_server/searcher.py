@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -49,9 +50,10 @@ class Searcher:
             limit = f"the limit is {self._settings.max_k}. Ask for fewer, or raise SPANGRAPH_MAX_K"
             raise Problem("too_large", f"k is {filters.k}, and {limit}.")
         records = self._scope(filters, skip)
-        if sum(record.span_count or 0 for record in records.values()) <= self._settings.exact_spans:
-            return self._rank(query, filters, records.values())
-        return self._through_index(query, filters, records)
+        totals = accumulate(record.span_count or 0 for record in records.values())
+        if any(total > self._settings.exact_spans for total in totals):
+            return self._through_index(query, filters, records)
+        return self._rank(query, filters, records.values())
 
     def update_index(self) -> None:
         """After this, the index holds just the documents that were searchable before the call."""
@@ -96,7 +98,10 @@ class Searcher:
             records = self._catalog.collection(filters.collection)
         else:
             self._catalog.require_current()
-            records = self._catalog.by_number.values()
+            everything = self._catalog.by_number.copy()  # many times quicker than looking at each
+            if left_out := self._catalog.by_id.get(skip or ""):
+                everything.pop(left_out.number, None)
+            return everything
         return {record.number: record for record in records if record.id != skip}
 
     def _through_index(self, query: Query, filters: Filters, records: dict[int, Record]) -> list[Hit]:
@@ -110,8 +115,12 @@ class Searcher:
                 found = self.index.search(query.vector, count, exclude=others)
             else:
                 found = self.index.search(query.vector, count, allow=records.keys())
-            named = [records[number] for number in np.unique(found.documents).tolist() if number in records]
-            spans = {record.id: found.spans[found.documents == record.number] for record in named}
+            order = np.argsort(found.documents, kind="stable")
+            numbers, starts = np.unique(found.documents[order], return_index=True)
+            runs = zip(numbers.tolist(), pairwise([*starts.tolist(), len(order)]), strict=True)
+            grouped = found.spans[order]
+            spans = {records[number].id: grouped[start:stop] for number, (start, stop) in runs if number in records}
+            named = [records[number] for number in numbers.tolist() if number in records]
             hits = self._rank(query, filters, named, spans)
             if len(kept) + len(hits) >= filters.k or len(found.spans) < count:
                 return _best(kept + hits, filters.k)

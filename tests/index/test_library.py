@@ -89,6 +89,21 @@ def test_filters_hold_and_the_search_widens_until_it_has_enough(open_index, monk
     assert pairs(index.search(query, 5, allow=[])) == []
 
 
+@pytest.mark.parametrize("exact_spans", [10**6, 100])
+def test_sifting_out_a_document_finds_what_a_selector_finds(open_index, monkeypatch, exact_spans):
+    index = open_index(exact_spans=exact_spans)
+    held = fill(index)
+    index.add(7, np.repeat(held[1][:1], 50, axis=0))  # all nearer than any other, so that sifting leaves too few
+    index.settle()
+    for query, excluded in (held[1][0], 7), (held[2][5], 2), (held[6][9], 1):
+        found = []
+        for mostly in 0, 1:
+            monkeypatch.setattr(library, "MOSTLY", mostly)
+            found.append(index.search(query, 10, exclude=[excluded]))
+        assert excluded not in found[0].documents
+        assert found[0].scores == pytest.approx(found[1].scores, abs=1e-5)
+
+
 def test_identical_vectors_can_be_grouped(open_index):
     index = open_index(exact_spans=100)
     index.add(1, np.repeat(unit(np.random.default_rng(0), 1), 2000, axis=0))

@@ -74,8 +74,9 @@ def spans_json(places: Iterable[Place]) -> dict[Place, Json]:
     }
 
 
-def hits_reply(hits: Iterable[Hit]) -> Reply:
-    return Reply({"hits": [{"span": span_json(hit.place), "score": round(hit.score, 6)} for hit in hits]})
+def hits_reply(hits: Sequence[Hit]) -> Reply:
+    spans = spans_json(hit.place for hit in hits)
+    return Reply({"hits": [{"span": spans[hit.place], "score": round(hit.score, 6)} for hit in hits]})
 
 
 def spans_reply(

@@ -26,6 +26,7 @@ EXACT_SPANS = 100_000  # searching this many float16 vectors takes about 2 ms
 # A search of a larger library looks at this many eligible spans for each root of its size: 400,000 of ten million,
 # where a quarter of that left recall@10 at 0.95 for figures of companies that the library did not have.
 SCANNED_PER_ROOT = 125
+MOSTLY = 0.98  # of spans eligible, from which the rest are sifted out afterwards: a selector slows a scan by 40%
 SAMPLE_PER_LIST = 32
 BATCH = 16_384  # spans encoded at a time, which bounds both scratch memory and how long a search waits
 QUIET_SECONDS = 2.0  # a snapshot waits for a pause this long in the changes,
@@ -123,6 +124,10 @@ class LibraryIndex:
             scores: Floats = np.empty(0, np.float32)
             scanned = max(SCANNED_PER_ROOT * math.isqrt(catalogue.spans), self._exact_spans, n)
             share, asked = scanned / max(eligible, 1), n
+            if n and selector and allow is None and eligible > MOSTLY * catalogue.spans:
+                ids, scores = self._lists.search(query, 4 * n, share, None)
+                wanted = (ids < catalogue.end) & (bits.take(ids >> 3, mode="clip") >> (ids & 7) & 1 == 0)
+                ids, scores = ids[wanted][:n], scores[wanted][:n]
             while len(ids) < n:
                 ids, scores = self._lists.search(query, asked, share, selector)
                 listed = ids < catalogue.end  # the rest are of a document that is still being added

@@ -3,14 +3,18 @@
 This is the little of tracking's evidence that costs microseconds, so that every search by span can afford it.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from spangraph.columns import Bools, Floats, Ints
+from spangraph.columns import Array, Bools, Floats, Ints
 from spangraph.layout.document import NONE, Document, Edge, Kind
 from spangraph.matching.arithmetic import amounts, surprise
 from spangraph.matching.arrays import paired
-from spangraph.matching.periods import Periods
+from spangraph.matching.periods import UNKNOWN, Periods, months_back
 from spangraph.report import Place, Report
+
+Parts = Sequence[tuple[Report, Ints]]  # a few spans of each of some reports
 
 # Costs in cosine, from a softmax regression on the training companies' shortlists.
 _CLAIMED = 0.4  # the share of the margin by which a span prefers another to the pick
@@ -29,11 +33,32 @@ def _passages(document: Document, spans: Ints) -> Ints:
     return np.where(row == NONE, document.block[line], paired(document.table[line] + 1, row))
 
 
-def _sorts(document: Document, spans: Ints) -> Ints:
+def _column(parts: Parts, name: str) -> Array:
+    return np.concatenate([getattr(report.document, name)[spans] for report, spans in parts])
+
+
+def _spread(parts: Parts, facts: Sequence[object]) -> Array:
+    """Each report's facts, once for each of its spans."""
+    return np.repeat(np.array(facts), [len(spans) for _, spans in parts], axis=0)
+
+
+def _sorts(parts: Parts) -> Ints:
     """0 for text, 1 for an amount and 2 for a percentage."""
-    percent = np.array([unit == "percent" for unit in (*document.units, "")])
-    sorts: Ints = ~np.isnan(document.value[spans]) * (1 + percent[document.unit[spans]])
+    percent = _spread(parts, [[*report.document.units, "percent"].index("percent") for report, _ in parts])
+    sorts: Ints = ~np.isnan(_column(parts, "value")) * (1 + (_column(parts, "unit") == percent))
     return sorts
+
+
+def _periods(parts: Parts) -> Periods:
+    """`Periods.of`, for spans of several reports."""
+    documents = [report.document for report, _ in parts]
+    own_end, own_year, own_months = _spread(
+        parts, [(d.period_end, d.period_year, d.period_months) for d in documents]
+    ).T
+    end, year = _column(parts, "end"), _column(parts, "year")
+    back = np.where((year == NONE) | (own_year == NONE), UNKNOWN, 12 * (own_year - year))
+    back = np.where((end == NONE) | (own_end == NONE), back, months_back(own_end, end))
+    return Periods.relative(back, _column(parts, "months"), own_months)
 
 
 class Pick:
@@ -48,7 +73,7 @@ class Pick:
             document.months[near] != document.months[own]
         )
         self._rivals = place.report.vectors[near[~other_length]].astype(np.float32)  # [rivals, dimensions]
-        self._period, self._sort = Periods.of(document, own), _sorts(document, own)
+        self._period, self._sort = Periods.of(document, own), _sorts([(place.report, own)])
         self._say = _IN_PROSE if document.kind[place.index] == Kind.FIGURE else 1.0
 
         figures = np.unique(np.abs(document.value[near[_passages(document, near) == _passages(document, own)]]))
@@ -56,30 +81,36 @@ class Pick:
         telling = (weights >= 1) & (self._sort > 0)
         self._figures, self._weights = figures[telling], weights[telling] / _FULL_ECHO
 
-    def misfit(self, report: Report, spans: Ints, cosines: Floats) -> Floats:
-        """What to take from the cosine of each of a few spans, never less than nothing."""
-        document = report.document
-        claims = (self._rivals @ report.vectors[spans].astype(np.float32).T).max(axis=0)
-        own, theirs = self._period, Periods.of(document, spans)
+    def misfit(self, parts: Parts, cosines: Floats) -> Floats:
+        """What to take from each span's cosine, never less than nothing. Ten reports cost little more than one."""
+        vectors = np.concatenate([report.vectors[spans] for report, spans in parts], dtype=np.float32)
+        claims = (self._rivals @ vectors.T).max(axis=0)
+        own, theirs = self._period, _periods(parts)
         other_age = own.both_dated(theirs) & ~own.same_age(theirs)
-        echoes = self._echoes(document, spans)
+        silence = np.concatenate([self._silence(report.document, spans) for report, spans in parts])
         cost: Floats = (
             _CLAIMED * np.maximum(claims - cosines, 0)
-            + _OTHER_SORT * (_sorts(document, spans) != self._sort)
+            + _OTHER_SORT * (_sorts(parts) != self._sort)
             + np.where(
                 own.balance_against_flow(theirs), _BALANCE_AGAINST_FLOW, _OTHER_LENGTH * own.other_extent(theirs)
             )
-            + self._say * (_OTHER_AGE * other_age + _NO_ECHO * (echoes.max() - echoes))
+            + self._say * (_OTHER_AGE * other_age + _NO_ECHO * silence)
         )
         return cost
 
-    def _echoes(self, document: Document, spans: Ints) -> Floats:
-        """From 0 to 1, how surely each span's row repeats figures of the pick's, as a comparative column does."""
+    def _silence(self, document: Document, spans: Ints) -> Floats:
+        """From 0 to 1, how much less surely each span's row repeats figures of the pick's than the best of them does.
+
+        A comparative column repeats them.
+        """
+        if len(spans) == 1 or not len(self._figures):
+            return np.zeros(len(spans))
         printed = np.flatnonzero(np.isin(np.abs(document.value), self._figures))
         if not len(printed):
             return np.zeros(len(spans))
-        figure = self._figures.searchsorted(np.abs(document.value[printed]))
-        repeated = np.zeros((len(self._figures), len(spans)), np.bool_)
-        np.logical_or.at(repeated, figure, _passages(document, printed)[:, None] == _passages(document, spans))
-        echoes: Floats = np.minimum(self._weights @ repeated, 1)
-        return echoes
+        passages = _passages(document, np.concatenate([printed, spans]))
+        is_figure = self._figures[:, None] == np.abs(document.value[printed])  # [figures, printed]
+        repeated = is_figure @ (passages[: len(printed), None] == passages[len(printed) :])  # [figures, spans]
+        echoes = np.minimum(self._weights @ repeated, 1)
+        silence: Floats = echoes.max() - echoes
+        return silence

@@ -1,8 +1,10 @@
 """Rank the spans of some reports against a span, words, a vector or an analogy."""
 
-from collections.abc import Collection, Iterable, Mapping
+from bisect import bisect_right
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +19,8 @@ from spangraph.report import Place, Report
 
 # How many of a report's nearest spans, beyond those asked for, may move up in the ranking.
 _PERIODS_CHECKED, _FITS_CHECKED = 300, 12
+# Reports get their closer look a few at a time. More at once are cheaper each, but more of them turn out needless.
+_REPORTS_AT_ONCE, _SPANS_AT_ONCE = 16, 80
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +67,14 @@ class Query:
         return cls.of_vector(b.vector - a.vector + c.vector, (a, b, c))
 
 
+class _Shortlist(NamedTuple):
+    most: float  # that any of its spans can score
+    order: int  # of the report among those given, which settles ties
+    report: Report
+    spans: Ints
+    scores: Floats
+
+
 def _allowed(document: Document, spans: Ints, pages: Collection[int] | None, kinds: Collection[str] | None) -> Ints:
     if pages is not None:
         spans = spans[np.isin(document.page[spans], list(pages))]
@@ -92,16 +104,20 @@ def _shortlist(query: Query, report: Report, spans: Ints, count: int) -> tuple[I
     return _best(spans, scores, count)
 
 
-def _lowered(query: Query, report: Report, spans: Ints, scores: Floats) -> Floats:
-    if query.plain:
-        return scores
+def _lowered(query: Query, lists: Sequence[_Shortlist]) -> list[Floats]:
+    if query.plain or not (query.period is not None or query.given):
+        return [one.scores for one in lists]
     if query.period is not None:
-        return ranking.favour_period(report.document, query.period, spans, scores)
-    if len(query.given) == 1 and query.given[0].report.id != report.id:
-        return scores - query.pick.misfit(report, spans, scores)
+        return [ranking.favour_period(one.report.document, query.period, one.spans, one.scores) for one in lists]
     if len(query.given) > 1:
-        return ranking.favour_corner(query.given, report.document, spans, scores)
-    return scores
+        return [ranking.favour_corner(query.given, one.report.document, one.spans, one.scores) for one in lists]
+    lowered = {}
+    if others := [one for one in lists if one.report.id != query.given[0].report.id]:
+        scores = np.concatenate([one.scores for one in others])
+        scores = scores - query.pick.misfit([(one.report, one.spans) for one in others], scores)
+        for one in others:
+            lowered[one.order], scores = scores[: len(one.spans)], scores[len(one.spans) :]
+    return [lowered.get(one.order, one.scores) for one in lists]
 
 
 def search(
@@ -126,12 +142,17 @@ def search(
                 spans = spans[(spans != place.index) & (spans != document.edges[place.index, Edge.HOST])]
         if len(spans):
             spans, scores = _shortlist(query, report, spans, count)
-            shortlists.append((float(scores.max()), order, report, spans, scores))
-    best: list[tuple[float, int, int, Report]] = []  # negated score, then the order given, which settles ties
-    for most, order, report, spans, scores in sorted(shortlists, key=lambda shortlist: -shortlist[0]):
-        if len(best) == k and most < -best[-1][0]:
-            break  # a closer look only lowers scores, so no later report can have a hit
-        spans, scores = _best(spans, _lowered(query, report, spans, scores), count)
-        best += [(-score, order, span, report) for span, score in zip(spans.tolist(), scores.tolist(), strict=True)]
+            shortlists.append(_Shortlist(float(scores[scores.argmax()]), order, report, spans, scores))
+    shortlists.sort(key=lambda one: -one.most)
+    best: list[tuple[float, int, int, Report]] = []  # negated score, order, span
+    while shortlists:
+        size = min(_REPORTS_AT_ONCE, _SPANS_AT_ONCE // len(shortlists[0].spans) + 1)
+        some, shortlists = shortlists[:size], shortlists[size:]
+        for one, lowered in zip(some, _lowered(query, some), strict=True):
+            spans, scores = _best(one.spans, lowered, count)
+            pairs = zip(spans.tolist(), scores.tolist(), strict=True)
+            best += [(-score, one.order, span, one.report) for span, score in pairs]
         best = sorted(best, key=lambda hit: hit[:3])[:k]
+        if len(best) == k:  # a closer look only lowers scores
+            del shortlists[bisect_right(shortlists, best[-1][0], key=lambda one: -one.most) :]
     return [Hit(Place(report, span), -score) for score, _, span, report in best]
