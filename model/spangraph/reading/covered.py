@@ -43,11 +43,11 @@ class _Shapes(NamedTuple):
 def showing(page: pypdfium2.PdfPage, chars: Handle, sheet: Sheet, glyphs: Glyphs, runs: Runs, overlap: bool) -> Glyphs:
     """The glyphs that show. `overlap` says that some text is drawn over other text, as a correction is."""
     ends = pdfium.text_colours(chars, runs.ends.ravel().tolist()).reshape(-1, 2, 4)
-    is_pale = (ends[..., :3].min(axis=2) >= 255 - _FAINT).any()
-    shapes = _shapes(page.raw, None if is_pale or overlap else _LAST_OBJECTS)
-    is_clear = ends[..., 3].min(axis=1) == 0
-    if len(shapes.order) == 1 and not is_pale and not is_clear.any():
+    is_pale, is_clear = ends[..., :3].min(axis=2).max() >= 255 - _FAINT, ends[..., 3].min(axis=1) == 0
+    stack = pdfium.stacked(page.raw, None if is_pale or overlap else _LAST_OBJECTS)
+    if not (is_pale or is_clear.any() or _may_cover(stack[2], runs.box)):
         return glyphs
+    shapes = _shapes(*stack)
     covered, faint = _suspects(shapes, runs.box, runs.objects, ends)
     if not len(doubtful := runs.ends[covered | faint | is_clear]):
         return glyphs
@@ -93,8 +93,14 @@ def _remaining(glyphs: Glyphs, hidden: Bools, is_retyped: Bools) -> Glyphs:
     return glyphs[order[kept[order]]]
 
 
-def _shapes(page: Handle, last: int | None) -> _Shapes:
-    items, kinds, box = pdfium.stacked(page, last)
+def _may_cover(shapes: Floats, runs: Floats) -> bool:
+    """Whether any of a few shapes is thicker than a rule and level with some text."""
+    _, y0, _, y1 = shapes[(shapes[:, 2:] - shapes[:, :2]).min(axis=1) > _SMALLEST].T
+    y = (runs[:, 1, None] + runs[:, 3, None]) / 2
+    return bool(len(y0) > _LAST_OBJECTS or (len(y0) and ((y0 <= y) & (y <= y1)).any()))
+
+
+def _shapes(items: list[Address], kinds: Ints, box: Floats) -> _Shapes:
     at = np.flatnonzero((box[:, 2:] - box[:, :2]).min(axis=1) > _SMALLEST)
     is_path = kinds[at] == raw.FPDF_PAGEOBJ_PATH
     at = at[~is_path | pdfium.is_filled([items[i] for i in at.tolist()])]

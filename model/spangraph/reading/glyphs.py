@@ -220,7 +220,8 @@ def _spaces_before(chars: Handle, codes: Ints, index: Ints) -> Ints:
     before = np.zeros(len(index), np.uint8)
     after_blank = np.flatnonzero(index[1:] - index[:-1] > 1) + 1
     blank = index[after_blank - 1] + 1
-    guessed = np.array(pdfium.each("FPDFText_IsGenerated", ctypes.c_int, chars, blank.tolist()), bool)
+    guessed = (codes[blank] == ord("\r")) & (codes[blank + 1] == ord("\n"))  # it ends its own lines so
+    guessed[~guessed] = pdfium.each("FPDFText_IsGenerated", ctypes.c_int, chars, blank[~guessed].tolist())
     # pdfium may put a space of its own in front of one that is drawn.
     guessed &= (codes[blank + 1] != ord(" ")) & (codes[blank + 1] != ord("\xa0"))
     before[after_blank] = np.where(guessed, Before.GAP, Before.SPACE)

@@ -14,6 +14,7 @@ from spangraph.reading.fonts import Decoder, without_private_codes
 from spangraph.reading.frames import to_viewer
 from spangraph.reading.glyphs import Glyphs, Runs, Sheet, read_codes, read_glyphs
 from spangraph.reading.pdfium import INVISIBLE, LOCK, Handle, open_pdf, require_page
+from spangraph.reading.pictures import Pictures
 from spangraph.reading.rules import fenced, has_tight_cells, has_touching_cells
 from spangraph.reading.scripts import ACCENT, CJK, COMBINING, ODD, PRIVATE, RIGHT_TO_LEFT, UNKNOWN
 from spangraph.reading.words import Before, PageWords
@@ -27,6 +28,7 @@ _SHOWN_ANNOTATIONS = (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT, raw.FPDF_A
 
 def read_pages(data: bytes, numbers: range) -> Iterator[PageWords]:
     """The words of the pages with these numbers, which count from 1, of a file that `prepare` returned."""
+    pictures = Pictures(data)
     for start in range(0, len(numbers), _PAGES_AT_A_TIME):
         decoder = Decoder(data)
         with LOCK:
@@ -34,14 +36,16 @@ def read_pages(data: bytes, numbers: range) -> Iterator[PageWords]:
         try:
             for number in numbers[start : start + _PAGES_AT_A_TIME]:
                 with LOCK:  # not held while the caller works
-                    words, pixels = _read(pdf, number, decoder)
+                    words, pixels = _read(pdf, number, decoder, pictures)
                 yield words if pixels is None else scans.with_recognised(words, pixels)
         finally:
             with LOCK:
                 pdf.close()
 
 
-def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> tuple[PageWords, Array | None]:
+def _read(
+    pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder, pictures: Pictures
+) -> tuple[PageWords, Array | None]:
     """A page's words, and a picture of it if they are not all that it says."""
     require_page(pdf, number)
     try:
@@ -50,7 +54,7 @@ def _read(pdf: pypdfium2.PdfDocument, number: int, decoder: Decoder) -> tuple[Pa
             found = _glyphs_on_page(chars.raw, sheet, decoder)
             words = _words(page, chars.raw, sheet, *found) if found and found[0] else None
             words = words or PageWords.none(number, sheet.width, sheet.height, unread=False)
-            return words, scans.unread_picture(page, sheet, words)
+            return words, scans.unread_picture(page, sheet, words, pictures)
     except pypdfium2.PdfiumError:
         return PageWords.none(number, *_LETTER, unread=True), None
 

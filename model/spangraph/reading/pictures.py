@@ -2,6 +2,8 @@
 
 import ctypes
 import io
+import re
+import zlib
 
 import numpy as np
 import pypdfium2
@@ -14,34 +16,54 @@ from spangraph.reading.glyphs import Sheet
 from spangraph.reading.rendering import Box, picture
 from spangraph.reading.words import PageWords
 
+_IMAGE = re.compile(rb"/Subtype\s*/Image")
+_FINEST = 9  # pixels a point; scans have at most 600 an inch, and only artwork has more
 _WIDTH, _HEIGHT = 120, 30  # points; the smallest picture that holds three rows of a table
 _ROOM = 48  # points between two lines of text that such a picture needs
+_MARGIN = 60
 _FEW_OBJECTS = 800  # more are mostly single letters, from a browser, which draws from the top down
 _SCALE = 2.5  # pixels a point
 _FEWEST_LINES = 3
 _EDGES = 12  # of strokes, along one row of pixels through a figure of four digits
 
 
-def pasted_writing(page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords) -> list[Box]:
-    """The pictures, in the viewer's frame, that show lines of writing for which the page has no words."""
-    shown = words.box
-    if words.frame.any():
-        frames = np.unique(words.frame).tolist()
-        shown = np.vstack([reframed(shown[words.frame == f], f, 0, sheet.width, sheet.height) for f in frames])
-    if not (last := _objects_to_search(page, sheet, shown)):
-        return []
-    found = []
-    middle = (shown[:, :2] + shown[:, 2:]) / 2
-    for images, to_page in pdfium.drawn(page.raw, raw.FPDF_PAGEOBJ_IMAGE, last):
-        boxes = np.clip(moved(pdfium.bounds(images), to_page @ sheet.view), 0, [sheet.width, sheet.height] * 2)
-        for i in np.flatnonzero((boxes[:, 2:] - boxes[:, :2] >= (_WIDTH, _HEIGHT)).all(axis=1)).tolist():
-            x0, top, x1, bottom = box = tuple(boxes[i].tolist())
-            inside = ((middle > (x0, top)) & (middle < (x1, bottom))).all(axis=1)
-            if np.count_nonzero(inside) >= _FEWEST_LINES:  # a background, or a scan with its text layer
-                continue
-            if not _is_photograph(page, images[i]) and _is_writing(picture(page, _SCALE, box, grey=True)):
-                found.append(box)
-    return found
+class Pictures:
+    """Those of one file."""
+
+    def __init__(self, data: bytes) -> None:
+        self._has_any = bool(_IMAGE.search(data))  # a picture's entries are never compressed
+        self._verdicts: dict[tuple[int, Box], bool] = {}  # a logo is judged once, however many pages it heads
+
+    def writing(self, page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords) -> list[Box]:
+        """The pictures, in the viewer's frame, that show lines of writing for which the page has no words."""
+        if not self._has_any or not words.text:
+            return []
+        shown = words.box
+        if words.frame.any():
+            frames = np.unique(words.frame).tolist()
+            shown = np.vstack([reframed(shown[words.frame == f], f, 0, sheet.width, sheet.height) for f in frames])
+        if not (last := _objects_to_search(page, sheet, shown)):
+            return []
+        found = []
+        for images, to_page in pdfium.drawn(page.raw, raw.FPDF_PAGEOBJ_IMAGE, last):
+            boxes = np.clip(moved(pdfium.bounds(images), to_page @ sheet.view), 0, [sheet.width, sheet.height] * 2)
+            middle = (shown[:, :2] + shown[:, 2:]) / 2
+            for i in np.flatnonzero((boxes[:, 2:] - boxes[:, :2] >= (_WIDTH, _HEIGHT)).all(axis=1)).tolist():
+                x0, top, x1, bottom = box = tuple(boxes[i].tolist())
+                # One with words over it is a background, or a scan with its text layer.
+                inside = ((middle > (x0, top)) & (middle < (x1, bottom))).all(axis=1)
+                if np.count_nonzero(inside) < _FEWEST_LINES and self._shows_writing(page, images[i], box):
+                    found.append(box)
+        return found
+
+    def _shows_writing(self, page: pypdfium2.PdfPage, item: pdfium.Address, box: Box) -> bool:
+        image = pypdfium2.PdfObject(ctypes.cast(item, raw.FPDF_PAGEOBJECT), page=page)
+        if image.get_px_size()[0] > _FINEST * (box[2] - box[0]):
+            return False
+        data = image.get_data()
+        if (key := (zlib.crc32(data), box)) not in self._verdicts:
+            self._verdicts[key] = not _is_photograph(image, data) and _is_writing(picture(page, _SCALE, box, grey=True))
+        return self._verdicts[key]
 
 
 def _objects_to_search(page: pypdfium2.PdfPage, sheet: Sheet, words: Floats) -> int:
@@ -50,20 +72,18 @@ def _objects_to_search(page: pypdfium2.PdfPage, sheet: Sheet, words: Floats) -> 
     x0, top, x1, _ = words.T
     third = sheet.width / 3
     for side in (x0 < 1.25 * third, x1 > 1.75 * third) if count <= _FEW_OBJECTS else (slice(None),):
-        lines = np.sort(np.append(top[side], (_ROOM, sheet.height - _ROOM)))
+        lines = np.sort(np.append(top[side], (_MARGIN, sheet.height - _MARGIN)))
         if len(room := np.flatnonzero(lines[1:] - lines[:-1] > _ROOM)):
             below = np.count_nonzero(top > lines[room[0]]) / len(top)
-            return _FEW_OBJECTS if count <= _FEW_OBJECTS else round(below * count) + _FEW_OBJECTS // 4
+            return _FEW_OBJECTS if count <= _FEW_OBJECTS else round(below * count) + _FEW_OBJECTS // 8
     return 0
 
 
-def _is_photograph(page: pypdfium2.PdfPage, item: pdfium.Address) -> bool:
+def _is_photograph(image: pypdfium2.PdfImage, data: bytes) -> bool:
     """Tells most photographs without decoding them in full: they pack badly, or have no one shade of paper."""
     from PIL import Image
 
-    image = pypdfium2.PdfObject(ctypes.cast(item, raw.FPDF_PAGEOBJECT), page=page)
-    width, height = image.get_px_size()
-    filters, data = image.get_filters(), image.get_data()
+    (width, height), filters = image.get_px_size(), image.get_filters()
     if filters != ["DCTDecode"]:
         return bool(filters == ["FlateDecode"] and len(data) > width * height)
     try:

@@ -15,7 +15,7 @@ from spangraph.columns import Array, Floats
 from spangraph.reading import pdfium
 from spangraph.reading.frames import LEAST_SKEW, moved, reframed, to_frame
 from spangraph.reading.glyphs import Sheet
-from spangraph.reading.pictures import pasted_writing
+from spangraph.reading.pictures import Pictures
 from spangraph.reading.rendering import picture
 from spangraph.reading.scripts import CJK, classes, codes_of
 from spangraph.reading.spacing import even_out
@@ -29,7 +29,7 @@ _SURE = 0.8  # the recogniser's confidence, below which text is left out
 _engine_lock = threading.Lock()
 
 
-def unread_picture(page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords) -> Array | None:
+def unread_picture(page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords, pictures: Pictures) -> Array | None:
     """The page in grey with its words erased, if what remains looks like writing."""
     if words.unread or _may_be_scanned(page, words):
         pixels = _without_words(page, words)
@@ -37,7 +37,7 @@ def unread_picture(page: pypdfium2.PdfPage, sheet: Sheet, words: PageWords) -> A
         enough = _EDGES_OF_A_WORD * (50 if words.text else 1)
         if words.unread or max(_edges(pixels), _edges(pixels.T)) > enough:
             return pixels
-    if not words.text or not (boxes := pasted_writing(page, sheet, words)):
+    if not (boxes := pictures.writing(page, sheet, words)):
         return None
     pixels = _without_words(page, words)
     pasted = np.full_like(pixels, 255)
