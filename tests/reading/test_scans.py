@@ -11,7 +11,7 @@ from reportlab.lib.utils import ImageReader
 from spangraph.errors import UnusablePdf
 from spangraph.layout import assembly, read_document
 from spangraph.reading import render_page, scans
-from tests.pdfs import Sketch, pages_of, text_at
+from tests.pdfs import Sketch, pages_of, raw_pdf, stream, text_at
 
 SIZE = 400, 200
 TABLE = """
@@ -110,3 +110,12 @@ def test_a_photograph_or_a_chart_is_not_taken_for_writing(without_ocr, kind):
     chart.rule(40, 165, 360, 30).rule(40, 165, 360, 80).rule(40, 165, 40, 25)
     for picture in photograph, picture_of(chart.pdf()):
         assert not pages_of(pasted(picture, kind))[0].unread
+
+
+@pytest.mark.parametrize("size", [1, 400])
+def test_a_broken_picture_does_not_cost_a_page_its_text(without_ocr, size):
+    entries = f"/Subtype /Image /Width {size} /Height {size} /BitsPerComponent 8 /Filter /DCTDecode"
+    content = "BT /F1 10 Tf 50 700 Td (Net sales) Tj ET q 200 0 0 200 50 300 cm /Im Do Q"
+    font = "/Subtype /Type1 /BaseFont /Helvetica"
+    spans = pages_of(raw_pdf(content, font, stream("no picture", entries), resources="/XObject << /Im 6 0 R >>"))[0]
+    assert spans.text == ["Net sales"] and not spans.unread

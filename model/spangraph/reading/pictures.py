@@ -58,7 +58,8 @@ class Pictures:
 
     def _shows_writing(self, page: pypdfium2.PdfPage, item: pdfium.Address, box: Box) -> bool:
         image = pypdfium2.PdfObject(ctypes.cast(item, raw.FPDF_PAGEOBJECT), page=page)
-        if image.get_px_size()[0] > _FINEST * (box[2] - box[0]):
+        width, height = image.get_px_size()
+        if width < _WIDTH or height < _HEIGHT or width > _FINEST * (box[2] - box[0]):
             return False
         data = image.get_data()
         if (key := (zlib.crc32(data), box)) not in self._verdicts:
