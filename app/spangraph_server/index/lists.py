@@ -13,6 +13,9 @@ from spangraph_server.index.tree import Tree
 # Codes cover the whole range of a unit vector's components, so later documents are never clipped and regrouping loses
 # nothing. Distances are Euclidean, where rounding errs least for the nearest vectors.
 HALF_RANGE = 127.0
+# A full list doubles when it is added to. Without room for a sixteenth more, the first upload after a start would copy
+# most lists at once, which stops searches and leaves half as much memory again in use.
+HEADROOM = 16
 
 
 class InvertedLists:
@@ -74,7 +77,8 @@ class InvertedLists:
 
     def allot(self, number: int, size: int) -> tuple[Array, Array]:
         """Give an empty list `size` entries, and return its contents to be filled."""
-        self._stored.resize(number, size)
+        self._stored.resize(number, size + size // HEADROOM)
+        self._stored.resize(number, size)  # which keeps the room
         self._ivf.ntotal += size
         return self.contents(number)
 
