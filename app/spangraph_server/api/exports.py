@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Literal, cast
 
 import orjson
@@ -32,9 +33,14 @@ Scale = Annotated[
 FILES = {kind.media_type: {"schema": {} if name == "json" else {"format": "binary"}} for name, kind in FORMATS.items()}
 
 
-def _table(service: Service, tracker: Tracker) -> Table:
-    """Exactly as a client would receive it."""
+def _table(service: Service, tracker: Tracker, whole: bool = False) -> Table:
+    """As a client would receive it. Unless `whole`, only guesses keep their runners-up, which are most of its spans."""
     tracked = service.trackers.read(tracker, service.trackers.store.picks(tracker.id))
+    if not whole:
+        points = [
+            [replace(p, alternatives=()) if p and p.status != "uncertain" else p for p in row] for row in tracked.points
+        ]
+        tracked = replace(tracked, points=points)
     return cast(Table, orjson.loads(dumps(table_json(service, tracked))))
 
 
@@ -51,7 +57,7 @@ async def export(
 
     def write() -> Response:
         found = service.trackers.store.get(tracker)
-        grid = Grid.of(_table(service, found), found.name, SCALES[scale] if scale else None)
+        grid = Grid.of(_table(service, found, whole=kind == "json"), found.name, SCALES[scale] if scale else None)
         content = FORMATS[kind].write(grid, links_to(str(service.settings.public_url or request.base_url)))
         return Response(content, headers=attachment(f"{slug(found.name)}.{kind}"), media_type=FORMATS[kind].media_type)
 
