@@ -129,3 +129,8 @@ def test_a_year_in_a_label_is_that_years_column():
         """,
     )
     assert report.period("$15") == ("2022-12-31", 0)
+
+
+def test_every_price_of_a_list_is_a_price_a_share():
+    report = paragraph(ANNUAL, "Dividends declared per common share totaled $6.29 in 2023 and $5.99 in 2022.")
+    assert report.measure("$5.99") == (1, "USD/share")

@@ -74,3 +74,17 @@ def test_a_label_gives_its_own_rows_scale():
         Selic (% a.a)                     14,25      12,50
     """)
     assert [report.measure(cell) for cell in ("-60,10", "12,50")] == [(10**9, "USD"), (1, "percent")]
+
+
+def test_shares_in_a_cash_flow_statement_are_their_cost():
+    report = Report(
+        ANNUAL,
+        """
+        Consolidated Statement of Cash Flows!
+
+        (in millions)                         2023        2022
+        Net income                            $101        $102
+        Purchases of treasury shares          (201)       (202)
+        """,
+    )
+    assert report.measure("(201)") == (10**6, "USD")

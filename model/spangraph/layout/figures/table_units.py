@@ -84,7 +84,7 @@ class TableUnits:
         # Where tables of money have a "$", one without it may count shares in thousands or millions.
         may_count = is_bare or (not signs and general.currency == DOLLAR and not _MONEY.search(around))
         self._is_shares = may_count and read_cues(f"{first.corner} {first.lead}").shares
-        self._is_money = bool(signs and _OF_MONEY.search(around))
+        self._is_money = bool(signs and not stated.shares and _OF_MONEY.search(around))
         # Among tables of "$", one that has none and names no account counts things.
         is_long = max(amount.size for amount in self._amounts) >= _IN_FULL
         self._is_counts = (
@@ -127,7 +127,7 @@ class TableUnits:
         is_beside_money = self._has_signs and not any(map(str.isdigit, column.heading))
         is_shares = (
             heading.shares
-            or self._is_shares
+            or (self._is_shares and not heading.rate)
             or (stated.shares is not None and (stated.money is None or is_beside_money))
         )
         return _Column(
