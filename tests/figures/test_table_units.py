@@ -1,6 +1,6 @@
 """The scales and units of table cells."""
 
-from tests.figures.reports import Report
+from tests.figures.reports import ANNUAL, Report
 
 
 def test_prices_and_share_counts_are_excepted_from_the_scale():
