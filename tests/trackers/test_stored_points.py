@@ -19,7 +19,6 @@ from spangraph_server.store.points import PointStore
 from spangraph_server.store.tracker_tables import points
 from spangraph_server.tracking import matcher
 from spangraph_server.tracking.ahead import Ahead
-from tests.server.helpers import files_holding
 from tests.servers import until
 
 
@@ -151,15 +150,18 @@ def test_another_version_or_reading_shares_no_points(case, service, matched, mon
 
 
 def test_points_go_with_their_document_and_their_tracker(case, service):
+    def is_on_disk():
+        return any(b"a quoted secret" in file.read_bytes() for file in service.storage.folder.glob("spangraph.db*"))
+
     case.read()
     number = service.catalog.record(case.ids[1]).number
     database = service.storage.database
     with database.write() as sql:
         sql.execute(update(points).where(points.c.target == number).values(point="a quoted secret"))
-    assert files_holding(service.storage.folder, b"a quoted secret")
+    assert is_on_disk()
     service.delete(case.ids[1])
     assert case.stored() and all(number not in (key.source, key.target) for key in case.stored())
-    assert not files_holding(service.storage.folder, b"a quoted secret")
+    assert not is_on_disk()
     case.trackers.store.delete(case.tracker.id)
     assert not case.stored()
     assert case.trackers.read(case.tracker, case.trackers.picks_at(case.figures(case.ids[0])[:1], "cell")).points
