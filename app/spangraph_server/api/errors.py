@@ -39,6 +39,8 @@ def _describe(fault: dict[str, Any]) -> str:
         return f"The body is not valid JSON: see character {place}."
     if isinstance(fault.get("input"), bytes):
         return "Send the body as JSON, with the header Content-Type: application/json."
+    if fault["type"] == "extra_forbidden":
+        return f"{place}: There is no such field. See /docs for those that this route takes."
     if place == "file":
         return "Send the PDF as the multipart field `file`, as in curl -F file=@report.pdf."
     return f"{place}: {fault['msg'].removeprefix('Value error, ').rstrip('.')}."

@@ -181,6 +181,7 @@ async def review_point(service: Served, slow: Slow, tracker: str, pick: str, doc
 @router.delete("/{tracker}/picks/{pick}/points/{document}", response_model=points.Point)
 async def undo_review(service: Served, slow: Slow, tracker: str, pick: str, document: str) -> Response:
     def undo() -> Response:
+        service.catalog.record(document)  # so that a refusal changes nothing
         if document in service.trackers.store.pick(tracker, pick).reviews:
             service.trackers.store.undo(pick, document)
         return Reply(_series(service, tracker, pick, document)["points"][0])

@@ -34,7 +34,7 @@ def shown_progress() -> Iterator[Show]:
                 say(f"{stage}: {int(done):,} of {total:,}" if total > 1 else stage)
                 logged = time.monotonic()
             if stage not in tasks:
-                tasks[stage] = bars.add_task(stage)
+                tasks[stage] = bars.add_task(stage, total=total)
             bars.update(tasks[stage], completed=done, total=total)
 
         yield show

@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, Table, create_engine, event, func, make_url, select
 from sqlalchemy.dialects import postgresql, sqlite
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from spangraph.errors import InputError
 from spangraph.extras import require
@@ -64,7 +64,7 @@ class Database:
     def purge(self) -> None:
         """Leave no trace of deleted rows in SQLite's log. PostgreSQL has its own vacuum."""
         if not self.shared:
-            with self._turn, self.read() as sql:
+            with suppress(OperationalError), self._turn, self.read() as sql:  # a full disk must not fail a delete
                 sql.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def insert(self, table: Table) -> postgresql.Insert | sqlite.Insert:
