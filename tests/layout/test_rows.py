@@ -60,6 +60,18 @@ def test_a_total_closes_a_section_that_is_not_indented():
     assert [page.sections(cell) for cell in ("101", "201", "301")] == [["Operating expenses:"]] * 2 + [[]]
 
 
+def test_a_grander_total_that_steps_further_in_is_outside_the_section():
+    page = Typed("""
+                                      2023      2022
+        Cost of sales:
+          Products                     101       102
+          Services                     201       202
+            Total cost of sales        302       304
+              Gross margin             401       402
+    """)
+    assert [page.sections(cell) for cell in ("201", "302", "401")] == [["Cost of sales:"]] * 2 + [[]]
+
+
 def test_an_unlabelled_total_reads_the_section_that_it_sums():
     page = Typed("""
                             2023      2022

@@ -69,7 +69,8 @@ def nest(entries: list[Entry], stack: list[Open]) -> list[tuple[int, int, int]]:
         if total:
             for depth in reversed(range(len(stack))):
                 if _sums(entry, stack[depth].entry):
-                    if not stack[depth].indents:  # else the end of its indented rows will
+                    # Indented rows end where their indent does, unless a grander total steps in further still.
+                    if not stack[depth].indents or _steps_in(later, indent + slack):
                         del stack[depth:]
                     break
         elif _heads(later, indent + slack) if entry.filled else not _EMPTY_ROW.match(entry.text):
@@ -116,6 +117,11 @@ def _heads(later: list[Entry], indent: float) -> bool:
         return False
     inner = [entry for entry in later if entry.indent > indent and not is_total(entry.text)]
     return len(inner) == 2 or (bool(inner) and "%" in later[0].text)
+
+
+def _steps_in(later: list[Entry], indent: float) -> bool:
+    """Whether the next row is set further in, and is no part of the row above: "Gross margin" after its costs."""
+    return bool(later) and later[0].filled and later[0].indent > indent and not _heads(later, indent)
 
 
 def _sums(total: Entry, section: Entry) -> bool:
