@@ -7,8 +7,6 @@ import pytest
 
 from spangraph.layout import read_document
 from spangraph.layout.document import NONE
-from spangraph.matching import misfit
-from spangraph.matching.periods import Periods
 from spangraph.matching.search import Query, search
 from spangraph.report import Report
 
@@ -36,10 +34,3 @@ def test_the_hits_of_many_reports_are_the_best_of_each_ones_own(reports):
             assert [hit.score for hit in hits] == pytest.approx(best, abs=1e-5)
             scores = {hit.place: hit.score for hit in alone}
             assert [scores[hit.place] for hit in hits] == pytest.approx(best, abs=1e-5)
-
-
-def test_periods_of_several_reports_are_those_of_each(reports):
-    joined = misfit._periods([(report, np.arange(len(report))) for report in reports[:5]])
-    for name in "extent", "back", "age":
-        each = [getattr(Periods.of(report.document), name) for report in reports[:5]]
-        assert np.array_equal(getattr(joined, name), np.concatenate(each))

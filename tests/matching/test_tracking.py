@@ -9,11 +9,13 @@ from spangraph.errors import InputError
 from spangraph.layout.document import NONE, Role
 from spangraph.matching.calibration import FILE, Calibration
 from spangraph.matching.comparison import align
+from spangraph.matching.profile import profile_of
 from spangraph.matching.tracking import track
+from spangraph.matching.wording import qualifiers
 from spangraph.model import Model
 from spangraph.samples import sample_series
 from spangraph.training.calibration import calibrate
-from spangraph.training.calibration.altering import erase, rows_of
+from spangraph.training.calibration.altering import columns_of, erase, rows_of
 from spangraph.training.labels import Corpus, Source
 from spangraph.training.labels.series import mine_series
 from tests.matching.pages import cell, showing, table_pdf
@@ -210,6 +212,45 @@ def test_erasing_a_row_joins_its_neighbours(model):
     assert erased.text == list(reread.text)
     np.testing.assert_array_equal(erased.edges, reread.edges)
     assert (erased.block != NONE).all()
+
+
+def segments(model, year, names):
+    """A column for each segment, which keeps its figures within a tenth from year to year."""
+    sizes = {"Americas": 9_100, "Non-U.S. plans": 4_300, "U.S. plans": 4_500, "Asia": 2_200}
+    rows = [(row, *(sizes[name] // (i + 1) + 37 * (year - 2020) for name in names)) for i, row in enumerate(FRUIT)]
+    return model.embed(table_pdf(f"Sales by segment for the year ended December 31, {year}", names, rows))
+
+
+def test_erasing_a_column_gives_the_table_as_it_would_be_read_without_it(model):
+    report = segments(model, 2023, ["Americas", "U.S. plans", "Asia"])
+    erased = erase(report.document, columns_of(profile_of(report), np.array([cell(report.document, 1, "Plums", 1)])))
+    reread = segments(model, 2023, ["Americas", "Asia"]).document
+    assert erased.text == list(reread.text)
+    np.testing.assert_array_equal(erased.column, reread.column)
+
+
+@pytest.mark.parametrize("lost", ["U.S. plans", "Non-U.S. plans"])
+def test_a_column_that_is_gone_is_not_matched_with_its_neighbour(model, calibration, lost):
+    names = ["Americas", "U.S. plans", "Non-U.S. plans", "Asia"]
+    old, new = segments(model, 2023, names), segments(model, 2024, [name for name in names if name != lost])
+    gone, kept = track([place(old, 1, "Plums", names.index(name)) for name in (lost, "Asia")], new, calibration)
+    assert gone.status != "matched"
+    assert kept.match == place(new, 1, "Plums", 2)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "alike"),
+    [
+        ("U.S. Plans", "Non-U.S. Plans", False),
+        ("Current assets", "Noncurrent assets", False),
+        ("Level 2", "Level 3", False),
+        ("Class A shares", "Class B shares", False),
+        ("Level 2 at June 3, 2024", "Level 2 (1) at May 4, 2025", True),
+        ("Debt (Note 5)", "Debt, note 7", True),
+    ],
+)
+def test_small_words_that_make_a_name_another(first, second, alike):
+    assert (qualifiers(first) == qualifiers(second)) == alike
 
 
 def test_calibrating_adapts_to_enough_labels_and_is_cautious_with_few(model, reports, calibration):

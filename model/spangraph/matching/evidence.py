@@ -10,12 +10,13 @@ from spangraph.matching.pairing import Tally
 from spangraph.matching.profile import HEADING, LABEL, Profile
 
 _SURE_COLUMNS = 3.0  # the weight of repeats from which one column is known to be another's comparative
+_OTHER_LENGTHS = ("other length", "other length in one-length report", "balance against flow")
 
 
 def describe_match(found: Candidates, own: int, theirs: int, measured: Mapping[str, float]) -> Iterator[str]:
     """What speaks against the match comes first, and then the most telling of the rest."""
     a, b = found.a, found.b
-    other_length = a.periods[np.array([own])].other_extent(b.periods[np.array([theirs])])[0]
+    other_length = any(measured[name] for name in _OTHER_LENGTHS)
     if other_length:
         yield f"{_length(b, theirs)} against {_length(a, own)}"
     if measured["other age"]:

@@ -1,25 +1,18 @@
 """Everything that is measured of a pick and a candidate, for the calibration to weigh."""
 
-from collections.abc import Callable, Iterable, Mapping
-from itertools import takewhile
-from math import sqrt
-
 import numpy as np
 
-from spangraph.columns import Floats, Ints
-from spangraph.layout.document import NONE, Edge, Role
+from spangraph.layout.document import NONE
 from spangraph.matching.arrays import groups, paired, peaks
 from spangraph.matching.candidates import Candidates, Features, vector_features
+from spangraph.matching.names import name_features
 from spangraph.matching.periods import UNKNOWN, Extent
-from spangraph.matching.profile import HEADING, LABEL, SECTION, TITLE, Profile
+from spangraph.matching.prose import prose_features
 from spangraph.matching.tables import table_features
-from spangraph.matching.wording import label_tokens, naming_words, stems, turn_in_list
-
-_NEAR, _WIDE = 4, 14  # tokens on either side of a figure in prose
 
 
 def measure(found: Candidates) -> Features:
-    parts = (vector_features, table_features, _arithmetic, _periods, _form, _names, _prose)
+    parts = (vector_features, table_features, _arithmetic, _periods, _form, name_features, prose_features)
     return {name: values for part in parts for name, values in part(found).items()}
 
 
@@ -124,136 +117,3 @@ def _form(found: Candidates) -> Features:
             a.document.page[own] / a.document.page_count - b.document.page[theirs] / b.document.page_count
         ),
     }
-
-
-def _overlap(first: Iterable[str], second: Iterable[str]) -> float:
-    """Dice's coefficient. Two empty sets are alike."""
-    own, theirs = frozenset(first), frozenset(second)
-    return 2 * len(own & theirs) / (len(own) + len(theirs)) if own or theirs else 1.0
-
-
-def _each_once(own: Ints, theirs: Ints, compare: Callable[[int, int], float]) -> Floats:
-    _, first, again = np.unique(paired(own, theirs), return_index=True, return_inverse=True)
-    return np.array(list(map(compare, own[first].tolist(), theirs[first].tolist())))[again]
-
-
-def _names(found: Candidates) -> Features:
-    a, b = found.a, found.b
-    own, theirs = a.document.context[found.own], b.document.context[found.theirs]
-
-    def overlap(mine: int, other: int) -> Floats:
-        return _each_once(
-            own[:, mine], theirs[:, other], lambda i, j: _overlap(stems(a.phrases[i]), stems(b.phrases[j]))
-        )
-
-    def swapped(i: int, j: int) -> bool:
-        """Each has a word that the other lacks, as "other assets" and "other liabilities" do."""
-        mine, other = stems(a.phrases[i]), stems(b.phrases[j])
-        return not (mine <= other or other <= mine)
-
-    def all_names(i: int, j: int) -> float:
-        """A name may move between label, section and heading when a table is laid out anew."""
-        return _overlap(a.all_stems(i), b.all_stems(j))
-
-    features: Features = {}
-    for name, part in (("label", LABEL), ("heading", HEADING), ("section", SECTION), ("title", TITLE)):
-        mine, other = a.names[own[:, part]], b.names[theirs[:, part]]
-        features[f"same {name}"] = (mine == other) & (mine != 0)
-        features[f"{name} overlap"] = overlap(part, part)
-        features[f"no {name}"] = (mine == 0) & (other == 0)
-    exact = a.exact_names[own[:, LABEL]] == b.exact_names[theirs[:, LABEL]]
-    relative = _each_once(
-        own[:, LABEL],
-        theirs[:, LABEL],
-        lambda i, j: (
-            label_tokens(a.phrases[i], a.document.period_year) == label_tokens(b.phrases[j], b.document.period_year)
-        ),
-    )
-    labelled = own[:, LABEL] != NONE
-    return features | {
-        "words swapped in label": _each_once(own[:, LABEL], theirs[:, LABEL], swapped),
-        "words swapped in section": _each_once(own[:, SECTION], theirs[:, SECTION], swapped),
-        "words swapped in heading": _each_once(own[:, HEADING], theirs[:, HEADING], swapped),
-        "all names overlap": _each_once(found.own, found.theirs, all_names),
-        "exact label": exact & labelled,
-        "label with years moved on": (relative == 1) & labelled & ~exact,
-        "label with other numbers": features["same label"] & ~exact & (relative == 0),
-        "label is somewhere there": np.isin(a.names[own[:, LABEL]], b.rows.name) & labelled,
-        "their label is somewhere here": np.isin(b.names[theirs[:, LABEL]], a.rows.name) & (theirs[:, LABEL] != NONE),
-        "title is somewhere there": np.isin(a.names[own[:, TITLE]], b.names) & (own[:, TITLE] != NONE),
-        "label as heading": np.maximum(overlap(LABEL, HEADING), overlap(HEADING, LABEL)) * labelled,
-        "label and section swapped": overlap(LABEL, SECTION) * overlap(SECTION, LABEL) * labelled,
-        "label as section": np.maximum(overlap(LABEL, SECTION), overlap(SECTION, LABEL)) * labelled,
-        "caption overlap": _edge_overlap(found, Edge.CAPTION),
-        "parent section overlap": _edge_overlap(found, Edge.PARENT_SECTION),
-        "parent title overlap": _edge_overlap(found, Edge.PARENT_TITLE),
-    }
-
-
-def _edge_overlap(found: Candidates, edge: Edge) -> Floats:
-    a, b = found.a.document, found.b.document
-
-    def compare(i: int, j: int) -> float:
-        return float(i == j) / 2 if NONE in (i, j) else _overlap(stems(a.text[i]), stems(b.text[j]))
-
-    return _each_once(a.edges[found.own, edge], b.edges[found.theirs, edge], compare)
-
-
-_PROSE = (
-    "words before", "words after", "near words", "wide words", "sentence overlap", "same turn in sentence",
-    "same count in sentence", "naming words", "same turn in list", "sentence names label",
-)  # fmt: skip
-
-
-def _prose(found: Candidates) -> Features:
-    """How the words around two figures compare, or those of two lines of text."""
-    a, b = found.a, found.b
-    measures = np.zeros((len(found.own), len(_PROSE)), np.float32)
-    own_cell, their_cell = a.document.role[found.own] == Role.BODY, b.document.role[found.theirs] == Role.BODY
-    for entry in np.flatnonzero(~(own_cell & their_cell & a.is_number[found.own])).tolist():
-        own, theirs = int(found.own[entry]), int(found.theirs[entry])
-        if not a.is_number[own]:
-            mine, other = (label_tokens(p.document.text[i], p.document.period_year) for p, i in ((a, own), (b, theirs)))
-            measures[entry, 2:5] = mine == other, _overlap(mine, other), _overlap(mine, other)
-        elif own_cell[entry] != their_cell[entry]:
-            measures[entry, -1] = (
-                _names_label(a, own, b, theirs) if own_cell[entry] else _names_label(b, theirs, a, own)
-            )
-        else:
-            measures[entry, :-1] = _compare_sentences(a, own, b, theirs)
-    return dict(zip(_PROSE, measures.T, strict=True))
-
-
-def _names_label(table: Profile, cell: int, prose: Profile, figure: int) -> float:
-    label = stems(table.phrases[table.document.context[cell, LABEL]])
-    return _closeness(dict.fromkeys(label, max(len(label), 1) ** -0.5), naming_words(*prose.sentences[figure]))
-
-
-def _closeness(first: Mapping[str, float], second: Mapping[str, float]) -> float:
-    return sum(weight * second.get(word, 0.0) for word, weight in first.items())
-
-
-def _compare_sentences(a: Profile, own: int, b: Profile, theirs: int) -> tuple[float, ...]:
-    (mine, i), (other, j) = a.sentences[own], b.sentences[theirs]
-
-    def run(first: tuple[str, ...], second: tuple[str, ...]) -> float:
-        """How many tokens agree before the first that does not, on a scale to 1."""
-        if first[:_WIDE] == second[:_WIDE]:
-            return 1.0
-        steps = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False)))
-        return sqrt(steps / _WIDE)
-
-    def around(reach: int) -> float:
-        return _overlap(mine[max(i - reach, 0) : i + reach + 1], other[max(j - reach, 0) : j + reach + 1])
-
-    return (
-        run(mine[:i][::-1], other[:j][::-1]),
-        run(mine[i + 1 :], other[j + 1 :]),
-        around(_NEAR),
-        around(_WIDE),
-        _overlap(mine, other),
-        mine[:i].count("#") == other[:j].count("#"),
-        mine.count("#") == other.count("#"),
-        _closeness(naming_words(mine, i), naming_words(other, j)),
-        turn_in_list(mine, i) == turn_in_list(other, j),
-    )

@@ -11,7 +11,7 @@ from spangraph.columns import Array, Bools, Floats, Ints
 from spangraph.layout.document import NONE, Document, Edge, Kind
 from spangraph.matching.arithmetic import amounts, surprise
 from spangraph.matching.arrays import paired
-from spangraph.matching.periods import UNKNOWN, Periods, months_back
+from spangraph.matching.periods import Periods, own_period
 from spangraph.report import Place, Report
 
 Parts = Sequence[tuple[Report, Ints]]  # a few spans of each of some reports
@@ -50,15 +50,8 @@ def _sorts(parts: Parts) -> Ints:
 
 
 def _periods(parts: Parts) -> Periods:
-    """`Periods.of`, for spans of several reports."""
-    documents = [report.document for report, _ in parts]
-    own_end, own_year, own_months = _spread(
-        parts, [(d.period_end, d.period_year, d.period_months) for d in documents]
-    ).T
-    end, year = _column(parts, "end"), _column(parts, "year")
-    back = np.where((year == NONE) | (own_year == NONE), UNKNOWN, 12 * (own_year - year))
-    back = np.where((end == NONE) | (own_end == NONE), back, months_back(own_end, end))
-    return Periods.relative(back, _column(parts, "months"), own_months)
+    own = _spread(parts, [own_period(report.document) for report, _ in parts])
+    return Periods.dated(_column(parts, "end"), _column(parts, "year"), _column(parts, "months"), own)
 
 
 class Pick:

@@ -41,14 +41,17 @@ class Periods:
         return cls(extent, back, np.where(year_end, back - own_months, back))
 
     @classmethod
+    def dated(cls, end: Ints, year: Ints, months: Ints, own: Ints) -> "Periods":
+        """`own` is the report's `own_period`, or one for each span. [3] or [spans, 3]"""
+        own_end, own_year, own_months = own.T
+        back = np.where((year == NONE) | (own_year == NONE), UNKNOWN, 12 * (own_year - year.astype(int)))
+        back = np.where((end == NONE) | (own_end == NONE), back, months_back(own_end, end))
+        return cls.relative(back, months, own_months)
+
+    @classmethod
     def of(cls, document: Document, spans: Ints | slice = slice(None)) -> "Periods":
-        end, year = document.end[spans], document.year[spans]
-        back = np.full(len(end), UNKNOWN)
-        if document.period_year != NONE:
-            back = np.where(year == NONE, back, 12 * (document.period_year - year.astype(int)))
-        if document.period_end != NONE:
-            back = np.where(end == NONE, back, months_back(document.period_end, end))
-        return cls.relative(back, document.months[spans], document.period_months)
+        own = np.array(own_period(document))
+        return cls.dated(document.end[spans], document.year[spans], document.months[spans], own)
 
     def __getitem__(self, spans: Ints) -> "Periods":
         return Periods(self.extent[spans], self.back[spans], self.age[spans])
@@ -73,6 +76,10 @@ class Periods:
         known = (self.extent != NONE) & (other.extent != NONE)
         differs: Bools = known & ((self.extent <= Extent.YEAR_END) != (other.extent <= Extent.YEAR_END))
         return differs
+
+
+def own_period(document: Document) -> tuple[int, int, int]:
+    return document.period_end, document.period_year, document.period_months
 
 
 def is_earlier(a: Document, b: Document) -> bool | None:

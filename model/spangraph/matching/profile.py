@@ -7,11 +7,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from scipy import sparse
 
-from spangraph.columns import Floats, Ints
+from spangraph.columns import Bools, Floats, Ints
 from spangraph.layout.document import NONE, Edge, Kind
 from spangraph.matching.arithmetic import Ledger, significant_digits, surprise
+from spangraph.matching.arrays import look_up
 from spangraph.matching.periods import Periods
-from spangraph.matching.wording import Sentences, name_parts, stems, timeless_words
+from spangraph.matching.wording import Sentences, stems, timeless_words
 from spangraph.report import Report
 
 LABEL, HEADING, SECTION, TITLE = range(4)  # the columns of `Document.context`
@@ -64,7 +65,6 @@ class Profile:
         # An index of NONE reads the last entry of these, which stands for no phrase.
         self.phrases = [*document.phrases, ""]
         self.names = np.array([hash(words) if (words := timeless_words(text)) else 0 for text in self.phrases])
-        self.exact_names = np.array([hash(parts) if (parts := name_parts(text)) else 0 for text in self.phrases])
         self.row_name = self.names[document.context[:, LABEL]] ^ (self.names[document.context[:, SECTION]] >> 1)
 
         # A passage is the table row or the paragraph that a span stands in.
@@ -79,6 +79,22 @@ class Profile:
     @cached_property
     def columns(self) -> Lines:
         return Lines(self, self.ledger.column, HEADING)
+
+    @cached_property
+    def titles(self) -> Ints:
+        return np.unique(self.names[self.document.context[self.numbers, TITLE]])
+
+    @cached_property
+    def _names_in_tables(self) -> list[Ints]:
+        cells = self.ledger.cells
+        names = self.names[self.document.context[cells]].T
+        return [np.unique((part ^ self.document.table[cells])[part != 0]) for part in names]
+
+    def in_table_of(self, spans: Ints, part: int, names: Ints) -> Bools:
+        """Whether some cell in each span's table has each name as its label, heading or section."""
+        keys = self._names_in_tables[part]
+        found: Bools = look_up(keys, np.ones(len(keys), np.bool_), names ^ self.document.table[spans], False)
+        return found
 
     @cached_property
     def _word_vectors(self) -> Floats:

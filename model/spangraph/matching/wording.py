@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import lru_cache
 from itertools import takewhile
 from math import sqrt
@@ -26,6 +27,8 @@ _NOTE_MARK = re.compile(r"\((?:\d{1,2}|[a-z]|notes? [^)]*)\)|\[\w\]")
 _NAME_PART = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|%|\.(?= |$)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
+_NEGATION = re.compile(r"\b(?:non|not\b|ex\b|excl|without|other than|un(?=real|vest|fund|secur|recog|bill|earn))")
+_GRADE = re.compile(r"\b([^\W\d_]{3,}) (\d|[a-d]|i{1,3})\b(?![.,]\d)")
 _ALIKE = {
     **dict.fromkeys(_MONTHS, "@"),
     **dict.fromkeys(("six", "nine"), "ytd"),
@@ -47,6 +50,12 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(map(_stem, timeless_words(text)))
 
 
+def overlap(first: Iterable[str], second: Iterable[str]) -> float:
+    """Dice's coefficient. Two empty sets are alike."""
+    own, theirs = frozenset(first), frozenset(second)
+    return 2 * len(own & theirs) / (len(own) + len(theirs)) if own or theirs else 1.0
+
+
 def _stem(word: str) -> str:
     return word.removesuffix("s")[:6]
 
@@ -55,6 +64,14 @@ def _stem(word: str) -> str:
 def name_parts(text: str) -> tuple[str, ...]:
     """The words and numbers of a label, which tell "5.875% notes due 2036" from its neighbours."""
     return tuple(_NAME_PART.findall(_NOTE_MARK.sub(" ", text.casefold())))
+
+
+@lru_cache(maxsize=2**13)
+def qualifiers(text: str) -> frozenset[str]:
+    """The small parts of a name that make it another: the "non" of "Non-U.S." and the 2 of "Level 2"."""
+    text = _NOTE_MARK.sub(" ", text.casefold())
+    grades = {grade for word, grade in _GRADE.findall(text) if word not in _PERIOD_WORDS | {"note", "item"}}
+    return frozenset(grades | ({"not"} if _NEGATION.search(text) else set()))
 
 
 def masked_tokens(text: str, own_year: int) -> list[tuple[int, str]]:

@@ -10,6 +10,7 @@ from spangraph.network.config import Config
 
 SHIPPED = PACKAGE / "weights"
 CONFIG, WEIGHTS, TOKENIZER = "config.json", "model.safetensors", "tokenizer.json"
+_FEATURE_CODE = ("network/*.py", "matching/arithmetic.py", "matching/arrays.py", "matching/periods.py")
 
 
 @dataclass(frozen=True)
@@ -44,5 +45,5 @@ def describe(path: str | Path | None = None) -> Checkpoint:
     """The checkpoint in a folder, or the one that ships with the package."""
     folder = SHIPPED if path is None else Path(path)
     config = read_config(folder)
-    files = [folder / CONFIG, folder / WEIGHTS, *sorted((PACKAGE / "network").glob("*.py"))]
-    return Checkpoint(folder, config, digest(files, reader_fingerprint()))
+    code = [file for pattern in _FEATURE_CODE for file in sorted(PACKAGE.glob(pattern))]
+    return Checkpoint(folder, config, digest([folder / CONFIG, folder / WEIGHTS, *code], reader_fingerprint()))

@@ -2,15 +2,17 @@
 
 import hashlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spangraph.errors import InputError
+from spangraph.matching.calibration import Calibration
 from spangraph.model import Model, best_device
 from spangraph.network.checkpoint import CONFIG, describe
 from spangraph.network.config import Config
 from spangraph.network.paper import PaperFeatures
-from spangraph.training.calibration import calibrate
+from spangraph.training.calibration import calibrate, first_calibration
 from spangraph.training.card import comparison, write_card
 from spangraph.training.course import Course
 from spangraph.training.evaluation import Scores, embed_corpus, evaluate, folds
@@ -18,12 +20,14 @@ from spangraph.training.exercises import Exercise, span_exercises
 from spangraph.training.labels import Corpus
 from spangraph.training.loop import Trainer
 from spangraph.training.page_pairs import page_pairs
-from spangraph.training.presets import centre_features, new_model
+from spangraph.training.presets import DEFAULT, centre_features, new_model
 from spangraph.training.progress import Progress, silent
 from spangraph.training.queries import text_exercises
 from spangraph.training.recipe import Recipe
 
 _FEWEST_COMPANIES = 5  # with fewer, a user wants the model to learn from all of them
+_CALIBRATING_COMPANIES = 30  # from which a model trained from scratch gets a calibration from scratch too
+_CALIBRATING_STEPS = 400  # for each of the two models whose mistakes that calibration learns from
 _SAVE_SECONDS = 30  # the most work that an interruption loses
 _CHECKS = 10  # points on the held-out loss curve
 
@@ -98,12 +102,30 @@ def _resume_file(job: Job, course: Course) -> Path:
     return job.out / f"resume-{run.hexdigest()[:16]}.safetensors"
 
 
-def _cross_validate(corpus: Corpus, job: Job, progress: Progress) -> str:
-    total: Scores = {}
+def _fold_models(corpus: Corpus, job: Job, stage: str, progress: Progress) -> Iterator[tuple[Model, Corpus]]:
+    """For each of the job's folds, a trained model and the companies that it has not seen."""
     for number, (kept, held) in enumerate(folds(corpus, job.folds, job.recipe.seed), 1):
         model = job.model()
         for step, _ in enumerate(_trainer(model, kept, job).run(), 1):
-            progress(f"Fold {number}", step, job.recipe.steps)
+            progress(f"{stage} {number}", step, job.recipe.steps)
+        yield model, held
+
+
+def _first_calibration(corpus: Corpus, job: Job, progress: Progress) -> Calibration | None:
+    """None where the shipped calibration is the better start."""
+    if job.start != DEFAULT or len(corpus.companies) < _CALIBRATING_COMPANIES:
+        return None
+    brief = replace(job, folds=2, recipe=replace(job.recipe, steps=min(job.recipe.steps, _CALIBRATING_STEPS)))
+    unseen = (
+        (held, [report.vectors for report in embed_corpus(model, held)], model.embed_documents)
+        for model, held in _fold_models(corpus, brief, "Calibrating, half", progress)
+    )
+    return first_calibration(unseen, job.recipe.seed)
+
+
+def _cross_validate(corpus: Corpus, job: Job, progress: Progress) -> str:
+    total: Scores = {}
+    for number, (model, held) in enumerate(_fold_models(corpus, job, "Fold", progress), 1):
         scores = evaluate(model, held, exercises_for(model, held, job.recipe.seed))
         total |= {f"{suite}, fold {number}": row for suite, row in scores.items()}
     return f"\n\nCross-validation by company:\n\n{comparison({}, dict(sorted(total.items())))}"
@@ -137,10 +159,11 @@ def train(corpus: Corpus, job: Job, progress: Progress = silent) -> str:
         progress("Training", step, recipe.steps)
     trainer.save(state)
 
+    prior = _first_calibration(kept, job, progress)
     progress("Measuring and calibrating", 0, 1)
     reports = embed_corpus(model, held)
     results = comparison(before, evaluate(model, held, questions, reports)) + validation
-    calibration = calibrate(held, [report.vectors for report in reports], model.embed_documents, recipe.seed)
+    calibration = calibrate(held, [report.vectors for report in reports], model.embed_documents, recipe.seed, prior)
     start = "a trained checkpoint" if isinstance(job.start, Path) else "scratch"
     write_card(job.out, model, recipe, start, kept, held, results, (trainer.losses, trainer.held_losses))
     calibration.save(job.out)

@@ -1,6 +1,6 @@
 """Calibrate tracking's confidence for a set of weights, on companies that they were not trained on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,11 +17,14 @@ __all__ = ["calibrate", "first_calibration"]
 _FEWEST = 500  # cases, below which a rate of errors of one in a hundred cannot be seen
 
 
-def first_calibration(
-    corpus: Corpus, vectors: Sequence[Floats], embed: Embed | None = None, seed: int = 0
-) -> Calibration:
-    """A calibration from nothing, as a `start` for `calibrate`. It may use the companies that were trained on."""
-    return fit_afresh(Cases.joined(make_cases(corpus, vectors, embed, seed)), np.random.default_rng(seed))
+def first_calibration(folds: Iterable[tuple[Corpus, Sequence[Floats], Embed]], seed: int = 0) -> Calibration:
+    """A calibration from nothing, as a `start` for `calibrate`.
+
+    Each part of a corpus comes with the vectors of a model that never saw it. On its own training companies a model
+    is nearly always right, and a calibration fitted there would trust it too far.
+    """
+    parts = [cases for fold in folds for cases in make_cases(*fold, seed)]
+    return fit_afresh(Cases.joined(parts), np.random.default_rng(seed))
 
 
 def calibrate(

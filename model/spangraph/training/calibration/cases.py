@@ -1,22 +1,19 @@
 """Picks with known answers, measured as tracking would measure them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from spangraph.columns import Array, Bools, Floats, Ints
-from spangraph.layout.document import NONE, Kind
 from spangraph.matching.arrays import join, paired
 from spangraph.matching.candidates import MOST, Candidates, Features
 from spangraph.matching.features import measure
-from spangraph.matching.profile import Profile, profile_of
 from spangraph.matching.tracking import candidate_batches
-from spangraph.report import Report
-from spangraph.training.calibration.altering import Embed, rows_of, undated, with_other_figures, without
-from spangraph.training.labels.corpus import Corpus, Links, Source
-from spangraph.training.labels.tagged import absences, counterparts, untagged_in
+from spangraph.training.calibration.altering import Embed
+from spangraph.training.calibration.questions import Question, questions
+from spangraph.training.labels.corpus import Corpus
 
 
 class Recipe(NamedTuple):
@@ -36,10 +33,12 @@ _KINDS = {
     "absent": Recipe(80, 0.5, 0.1),  # some were only tagged another way
     "untagged": Recipe(50, 0.25, 0.1),
     "erased": Recipe(60, 0.7, 0.02),  # some stand elsewhere too, restated or in another scale
+    "column erased": Recipe(50, 0.5, 0.02),
+    "section erased": Recipe(40, 0.5, 0.02),
+    "table erased": Recipe(30, 0.4, 0.05),
+    "beside erased": Recipe(70, 0.6),
     "other company": Recipe(60, 0.3),
 }
-_ERASED_ROWS, _ERASED_LINES = 40, 8
-_UNDATED = 0.12  # the share of pairs asked again with no periods, as in a language whose dates are not read
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,106 +77,9 @@ class Cases:
 _BY_CASE = ("filled", "agree", "labelled", "right", "present", "kind", "company")
 
 
-@dataclass(frozen=True, eq=False)
-class Question:
-    """Picks of one report by kind of case, with their counterparts in another."""
-
-    source: Report
-    target: Report
-    company: str
-    picks: dict[str, Ints]
-    left: Ints
-    right: Ints
-
-
 def make_cases(corpus: Corpus, vectors: Sequence[Floats], embed: Embed | None, seed: int) -> list[Cases]:
     random = np.random.default_rng(seed)
     return [cases for question in questions(corpus, vectors, embed, random) for cases in answer(question, random)]
-
-
-def questions(
-    corpus: Corpus, vectors: Sequence[Floats], embed: Embed | None, random: np.random.Generator
-) -> Iterator[Question]:
-    sources = corpus.sources
-    reports = [Report(str(i), s.document, own) for i, (s, own) in enumerate(zip(sources, vectors, strict=True))]
-    erased = set()
-    for links in corpus.links:
-        if links.a == links.b:
-            continue
-        for backwards in (False, True):
-            a, b = (links.b, links.a) if backwards else (links.a, links.b)
-            picks, left, right = _labels(sources[a], sources[b], links, backwards)
-            question = Question(reports[a], reports[b], sources[a].company, picks, left, right)
-            yield question
-            if random.random() < _UNDATED:
-                yield replace(question, source=undated(reports[a], embed), target=undated(reports[b], embed))
-            if links.origin == "series":
-                yield _reworded(question)
-            if b not in erased and len(left):
-                erased.add(b)
-                yield _with_rows_erased(question, embed, random)
-
-    tagged = [i for i, source in enumerate(sources) if source.plain.any()]
-    for a, b in zip(tagged, random.permutation(tagged).tolist(), strict=True):
-        if sources[a].company != sources[b].company:
-            left, right = counterparts(sources[a], sources[b], lenient=True)
-            own = np.r_[left, random.permutation(absences(sources[a], sources[b]))[: len(left) // 3]]
-            yield Question(reports[a], reports[b], sources[a].company, {"other company": own}, left, right)
-
-
-def _labels(a: Source, b: Source, links: Links, backwards: bool) -> tuple[dict[str, Ints], Ints, Ints]:
-    if links.origin == "tagged":
-        left, right = counterparts(a, b, lenient=True)
-        inline, absent = a.document.kind[left] == Kind.FIGURE, absences(a, b)
-        untagged = np.setdiff1d(untagged_in(a, b), absent)
-        return {"tagged": left[~inline], "prose": left[inline], "absent": absent, "untagged": untagged}, left, right
-    left, right = (links.right, links.left) if backwards else (links.left, links.right)
-    if links.origin == "pairs":
-        return {"pairs": left if backwards else np.r_[left, links.absent]}, left, right
-    inline, number = a.document.kind[left] == Kind.FIGURE, a.document.is_number[left]
-    return {"series": left[number & ~inline], "series prose": left[inline], "text": left[~number]}, left, right
-
-
-def _reworded(question: Question) -> Question:
-    """Rows whose label or section changed, with no echo to go by, as when the reports are years apart."""
-    a, b, left, right = profile_of(question.source), profile_of(question.target), question.left, question.right
-    kept = left[a.row_name[left] == b.row_name[right]]
-    changed = np.setdiff1d(left[a.ledger.row[left] != NONE], kept)
-    return replace(question, target=with_other_figures(question.target), picks={"reworded": changed})
-
-
-def _with_rows_erased(question: Question, embed: Embed | None, random: np.random.Generator) -> Question:
-    """Erase every counterpart of some picks. The picks in the rows beside them make cases too, which still match.
-
-    Some of those neighbours are erased from the source instead, so that a new row seems to take the lost one's place.
-    """
-    left, right = question.left, question.right
-    a, b = profile_of(question.source), profile_of(question.target)
-    in_table = a.ledger.row[left] != NONE
-    rows, lines = (random.permutation(np.unique(left[kind])) for kind in (in_table, ~in_table))
-    erased = rows_of(b.document, right[np.isin(left, np.r_[rows[:_ERASED_ROWS], lines[:_ERASED_LINES]])])
-    remains = np.isin(b.figure[right], b.figure[~erased]) & (b.digits[right] >= 3)
-    remains |= ~erased[right] | _stands_elsewhere(b, right, erased) | (b.is_number[right] & (b.digits[right] < 2))
-    gone = np.setdiff1d(left, left[remains])
-
-    lost_rows = b.ledger.row[erased & (b.ledger.row != NONE)]
-    beside = np.isin(b.ledger.row[right], np.add.outer([-1, 1], lost_rows)) & in_table & ~erased[right]
-    replaced = beside & np.isin(b.ledger.row[right], random.permutation(np.unique(lost_rows))[::3] + 1)
-    new = rows_of(a.document, left[replaced])
-    source, target = without(question.source, new, embed), without(question.target, erased, embed)
-    if random.random() < 0.5:
-        target = with_other_figures(target)
-
-    own, theirs, kept = np.cumsum(~new) - 1, np.cumsum(~erased) - 1, ~new[left] & ~erased[right]
-    neighbours = random.permutation(left[kept & beside])[: _KINDS["erased"].most]
-    picks = {"erased": own[gone[~new[gone]]], "series": own[neighbours]}
-    return Question(source, target, question.company, picks, own[left[kept]], theirs[right[kept]])
-
-
-def _stands_elsewhere(report: Profile, spans: Ints, erased: Bools) -> Bools:
-    """Text that is printed again, or a short figure that is under the same label and section."""
-    key = np.where(report.is_number, report.row_name ^ report.figure, list(map(hash, report.document.text)))
-    return np.isin(key[spans], key[~erased])
 
 
 def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
@@ -199,7 +101,7 @@ def answer(question: Question, random: np.random.Generator) -> Iterator[Cases]:
             np.array([kinds[pick] for pick in found.picks.tolist()]),
             np.full(len(found.picks), question.company),
         )
-        yield cases[~_retagged(cases)]
+        yield cases[~_retagged(cases) & ~_printed_twice(cases)]
 
 
 def _retagged(cases: Cases) -> Bools:
@@ -212,6 +114,17 @@ def _retagged(cases: Cases) -> Bools:
     there = np.bincount(cases.filled.nonzero()[0], alike, len(cases)) > 0
     retagged: Bools = there & np.isin(cases.kind, ("absent", "untagged"))
     return retagged
+
+
+def _printed_twice(cases: Cases) -> Bools:
+    """Cases whose erased cell has a twin by every name, as in a statement that is printed again for a subsidiary."""
+    measured = cases.features
+    named = (measured["same label"] > 0) & (measured["same title"] > 0) & (measured["all names overlap"] == 1)
+    echoed = (measured["pick echoed in row"] > 0.7) & (measured["all names overlap"] >= 0.6)
+    twin = (named | echoed) & (measured["heading overlap"] == 1) & (measured["same age"] * measured["same extent"] > 0)
+    there = np.bincount(cases.filled.nonzero()[0], twin, len(cases)) > 0
+    twice: Bools = there & np.char.endswith(cases.kind, "erased") & ~cases.present
+    return twice
 
 
 def _mark(found: Candidates, left: Ints, right: Ints) -> tuple[Bools, Bools]:
