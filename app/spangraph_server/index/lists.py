@@ -13,9 +13,8 @@ from spangraph_server.index.tree import Tree
 # Codes cover the whole range of a unit vector's components, so later documents are never clipped and regrouping loses
 # nothing. Distances are Euclidean, where rounding errs least for the nearest vectors.
 HALF_RANGE = 127.0
-# A full list doubles when it is added to. Without room for a sixteenth more, the first upload after a start would copy
-# most lists at once, which stops searches and leaves half as much memory again in use.
-HEADROOM = 16
+# A list is given room for this share more. Left to FAISS it would double, and use half as much memory again.
+HEADROOM = 1 / 16
 
 
 class InvertedLists:
@@ -31,6 +30,7 @@ class InvertedLists:
         )
         self._ivf.is_trained = True
         self._stored: Any = self._ivf.invlists
+        self._spare = np.zeros(self.count, np.int64)  # entries that each list is known to have room for
 
     def _scaled(self, vectors: Floats) -> Floats:
         if self.exact:
@@ -47,7 +47,20 @@ class InvertedLists:
 
     def add(self, ids: Ints, scaled: Floats, lists: Ints) -> None:
         faiss.omp_set_num_threads(1)  # a setting of the calling thread; the other cores are reading PDFs
+        added = np.bincount(lists, minlength=self.count)
+        for number in np.flatnonzero(added > self._spare).tolist():
+            self._make_room(number, int(added[number]))
+        self._spare -= added
         add_preassigned(self._ivf, scaled, lists, ids)  # type: ignore[no-untyped-call]
+
+    def _make_room(self, number: int, more: int) -> None:
+        """A C++ vector that grows from empty takes just the memory asked for, and keeps it when it shrinks."""
+        contents, size = [column.copy() for column in self.contents(number)], self.size(number)
+        self._spare[number] = more + math.ceil(HEADROOM * (size + more))
+        for entries in 0, size + int(self._spare[number]), size:
+            self._stored.resize(number, entries)
+        for column, kept in zip(self.contents(number), contents, strict=True):
+            column[:] = kept
 
     def remove(self, ids: range) -> None:
         faiss.omp_set_num_threads(1)
@@ -77,8 +90,9 @@ class InvertedLists:
 
     def allot(self, number: int, size: int) -> tuple[Array, Array]:
         """Give an empty list `size` entries, and return its contents to be filled."""
-        self._stored.resize(number, size + size // HEADROOM)
-        self._stored.resize(number, size)  # which keeps the room
+        self._make_room(number, size)
+        self._spare[number] -= size
+        self._stored.resize(number, size)
         self._ivf.ntotal += size
         return self.contents(number)
 
