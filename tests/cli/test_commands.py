@@ -140,7 +140,8 @@ def test_a_saved_tracker_takes_new_files_and_travels_as_json(run, server, report
         first, second = (client.add(reports / file, collections=[name])["id"] for file in ("c.pdf", "B.PDF"))
         tracker = client.create_tracker(f"Q {name}", name)["id"]
         (pick,) = client.add_picks(tracker, [server.cell(first, 4, "Total assets")["id"]])
-        assert client.review(tracker, pick["id"], second, "rejected")["status"] == "absent"
+        client.review(tracker, pick["id"], second, "rejected")
+        assert client.series(tracker)["series"][0]["points"][1]["status"] == "absent"
         assert name in run("list", "--trackers").out
         assert "--force" in run("remove", first).err
 

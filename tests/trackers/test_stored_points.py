@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import update
 
+from spangraph.matching.points import Point
 from spangraph_server import service as service_module
 from spangraph_server.jobs.chores import Chore
 from spangraph_server.service import Service
@@ -17,7 +18,7 @@ from spangraph_server.store.database import Database
 from spangraph_server.store.ids import span_prefix
 from spangraph_server.store.points import PointStore
 from spangraph_server.store.tracker_tables import points
-from spangraph_server.tracking import matcher
+from spangraph_server.tracking import detours, matcher
 from spangraph_server.tracking.ahead import Ahead
 from tests.servers import until
 
@@ -116,6 +117,21 @@ def test_stored_points_equal_fresh_ones_whatever_is_done(case, service):
                 (p.status, p.match, p.evidence, p.restatement) for p in other
             ]
             assert [p.confidence for p in own] == pytest.approx([p.confidence for p in other], abs=1e-3)
+
+
+def test_confirming_a_point_that_was_reached_by_a_detour_keeps_its_figure(case, monkeypatch):
+    def neighbours_only(picks, target, _):
+        gaps = [abs(case.ids.index(pick.report.id) - case.ids.index(target.id)) for pick in picks]
+        own = case.service.catalog.place(case.figures(target.id)[0])
+        return [Point("matched", 1.0, own) if gap <= 1 else Point("absent", 1.0, None) for gap in gaps]
+
+    monkeypatch.setattr(matcher, "track", neighbours_only)
+    monkeypatch.setattr(detours, "can_stand_in", lambda *_: True)
+    far = case.read()[0][2]
+    assert far.evidence[0].startswith("by way of")
+    case.trackers.review(case.tracker, case.picks()[0], case.ids[2], "confirmed", None)
+    confirmed = case.read()[0][2]
+    assert (confirmed.status, confirmed.match, confirmed.evidence) == ("matched", far.match, ("confirmed in review",))
 
 
 def test_a_point_is_stored_whole(case, service):

@@ -32,7 +32,7 @@ def test_a_trackers_life(any_server, own_series, save, samples):
     assert (point["review"], point["status"], point["match"]) == ("corrected", "matched", other)
     point = tracker.review(ids[0], "rejected")[0]
     assert (point["review"], point["status"], point["match"]) == ("rejected", "absent", None)
-    assert server.http.delete(tracker.point_path(ids[0])).json()["match"] == before[0]["match"]
+    assert server.http.delete(tracker.point_path(ids[0])).status_code == 204
     assert tracker.points() == before
 
     assert server.http.patch(f"/v1/collections/{collection}", json={"name": f"{collection} b"}).is_success

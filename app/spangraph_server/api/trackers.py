@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from spangraph_server.api import points, schemas
 from spangraph_server.api.context import Served, Slow
 from spangraph_server.api.points import series_json, table_json
-from spangraph_server.api.replies import Json, Reply
+from spangraph_server.api.replies import Json, Reply, span_json
 from spangraph_server.api.schemas import SPAN_ID
 from spangraph_server.service import Service
 from spangraph_server.store.trackers import Pick, Tracker, Verdict
@@ -53,6 +53,12 @@ class Review(schemas.Request):
 
     review: Verdict = Field(description="`rejected` says that the document does not have the figure")
     span: str | None = Field(None, description="The figure meant. A correction needs it; otherwise it is the match")
+
+
+class SavedReview(BaseModel):
+    document: str
+    review: Verdict | None = Field(description="Null only for the pick's own point, which needs none")
+    match: schemas.Span | None = Field(description="The figure that the point now shows")
 
 
 class Summary(BaseModel):
@@ -101,11 +107,6 @@ def _picks_json(picks: list[Pick]) -> Json:
     return {"picks": [{"id": pick.id, "label": pick.label, "qualifier": pick.qualifier} for pick in picks]}
 
 
-def _series(service: Service, tracker: str, pick: str, only: str | None = None) -> Json:
-    store = service.trackers.store
-    return series_json(service.trackers.read(store.get(tracker), [store.pick(tracker, pick)], only))[0]
-
-
 @router.get("", response_model=Summaries)
 def list_trackers(service: Served) -> Response:
     return Reply({"trackers": list(map(summary_json, service.trackers.store.listed()))})
@@ -151,7 +152,12 @@ def add_picks(service: Served, tracker: str, asked: NewPicks) -> Response:
 @router.get("/{tracker}/picks/{pick}", response_model=points.Series)
 async def get_series(service: Served, slow: Slow, tracker: str, pick: str) -> Response:
     """One pick's series."""
-    return await slow.run("tracking", lambda: Reply(_series(service, tracker, pick)))
+
+    def read() -> Response:
+        store = service.trackers.store
+        return Reply(series_json(service.trackers.read(store.get(tracker), [store.pick(tracker, pick)]))[0])
+
+    return await slow.run("tracking", read)
 
 
 @router.patch("/{tracker}/picks/{pick}", status_code=204)
@@ -166,24 +172,22 @@ def remove_picks(service: Served, tracker: str, pick: str, extent: Reach = "cell
     service.trackers.remove_picks(tracker, pick, extent)
 
 
-@router.put("/{tracker}/picks/{pick}/points/{document}", response_model=points.Point)
+@router.put("/{tracker}/picks/{pick}/points/{document}", response_model=SavedReview)
 async def review_point(service: Served, slow: Slow, tracker: str, pick: str, document: str, asked: Review) -> Response:
     """Confirm, correct or reject a point. The review also guides the other points of the pick's series."""
 
     def review() -> Response:
-        store = service.trackers.store
-        service.trackers.review(store.get(tracker), store.pick(tracker, pick), document, asked.review, asked.span)
-        return Reply(_series(service, tracker, pick, document)["points"][0])
+        trackers, store = service.trackers, service.trackers.store
+        trackers.review(store.get(tracker), store.pick(tracker, pick), document, asked.review, asked.span)
+        (lead,) = trackers.leads([store.pick(tracker, pick)])
+        saved = lead.reviews.get(document)
+        place = lead.place if saved is None else None if saved.verdict == "rejected" else saved.place
+        return Reply({"document": document, "review": saved and saved.verdict, "match": place and span_json(place)})
 
     return await slow.run("tracking", review)
 
 
-@router.delete("/{tracker}/picks/{pick}/points/{document}", response_model=points.Point)
-async def undo_review(service: Served, slow: Slow, tracker: str, pick: str, document: str) -> Response:
-    def undo() -> Response:
-        service.catalog.record(document)  # so that a refusal changes nothing
-        if document in service.trackers.store.pick(tracker, pick).reviews:
-            service.trackers.store.undo(pick, document)
-        return Reply(_series(service, tracker, pick, document)["points"][0])
-
-    return await slow.run("tracking", undo)
+@router.delete("/{tracker}/picks/{pick}/points/{document}", status_code=204)
+def undo_review(service: Served, tracker: str, pick: str, document: str) -> None:
+    if document in service.trackers.store.pick(tracker, pick).reviews:
+        service.trackers.store.undo(pick, document)

@@ -21,7 +21,6 @@ from spangraph_server.client.types import (
     Extent,
     Hit,
     Pick,
-    Point,
     Span,
     Table,
     Tracker,
@@ -181,12 +180,13 @@ class Client:
     def add_picks(self, tracker: str, spans: Sequence[str], extent: Extent = "cell") -> list[Pick]:
         return cast(list[Pick], self._post(_path("trackers", tracker, "picks"), spans=spans, extent=extent)["picks"])
 
-    def review(self, tracker: str, pick: str, document: str, verdict: Verdict | None, span: str | None = None) -> Point:
-        """Confirm, correct or reject a point, or with None undo that. Returns the point."""
+    def review(self, tracker: str, pick: str, document: str, verdict: Verdict | None, span: str | None = None) -> None:
+        """Confirm, correct or reject a point, or with None undo that. `series` then shows what follows from it."""
         path = _path("trackers", tracker, "picks", pick, "points", document)
         if verdict is None:
-            return cast(Point, self.request("DELETE", path).json())
-        return cast(Point, self.request("PUT", path, json={"review": verdict, "span": span}).json())
+            self.request("DELETE", path)
+        else:
+            self.request("PUT", path, json={"review": verdict, "span": span})
 
     def export(self, tracker: str, kind: Literal["xlsx", "csv", "json"] = "xlsx") -> bytes:
         return self.request("GET", _path("trackers", tracker, f"export.{kind}")).content

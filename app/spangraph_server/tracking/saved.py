@@ -69,9 +69,9 @@ class Trackers:
             ids |= {other.id for other in self.leads(self.store.picks(tracker)) if other.id and other.place in places}
         self.store.remove_picks(tracker, ids)
 
-    def read(self, tracker: Tracker, picks: Sequence[Pick], only: str | None = None) -> Tracked:
-        """The series of some of a tracker's picks, through its documents or `only` one."""
-        records, pending = self._follower.scope(None if only is None else [only], None if only else tracker.collection)
+    def read(self, tracker: Tracker, picks: Sequence[Pick]) -> Tracked:
+        """The series of some of a tracker's picks. Always whole, since a point may be reached by way of another."""
+        records, pending = self._follower.scope(None, tracker.collection)
         memo = self.memo(tracker, partial(match_as_text, calibration=self._follower.calibration))
         self._reads.add(memo)
         try:
@@ -122,7 +122,8 @@ class Trackers:
         else:
             if verdict == "rejected":  # it is the matcher's guess that is wrong, and not an earlier review
                 pick = replace(pick, reviews={key: other for key, other in pick.reviews.items() if key != document})
-            point = self.read(tracker, [pick], document).points[0][0]
+            series = self.read(tracker, [pick])
+            point = dict(zip((record.id for record in series.documents), series.points[0], strict=True)).get(document)
             if point is None and verdict == "confirmed":
                 remedy = "Correct it with `span`, or reject it"
                 raise Problem("invalid_request", f"That point is unavailable, so it cannot be confirmed. {remedy}.")

@@ -11,6 +11,13 @@ export function standing(series, point) {
 
 export const needsReview = (point) => point.status === "uncertain" && !point.review;
 
+/** A series with one review just saved, and its other points as they were. */
+export function withReview(series, saved) {
+  const status = saved.match ? "matched" : "absent";
+  const reviewed = { ...saved, status, confidence: 1, evidence: [], alternatives: [], restatement: null };
+  return { ...series, points: series.points.map((point) => (point.document === saved.document ? reviewed : point)) };
+}
+
 /** The span whose scale and unit the series is stated in. */
 export const basis = (series) => series.span ?? series.points.find((point) => point.match)?.match;
 

@@ -14,7 +14,7 @@ import { grid, legend, rowsAtOnce } from "./grid.js";
 import { trackerActions } from "./header.js";
 import { HOW_TO_PICK } from "./list.js";
 import { Review } from "./review.js";
-import { needsReview } from "./series.js";
+import { needsReview, withReview } from "./series.js";
 
 // Reports. After a review in a longer series, the user goes on while the points that it guides are worked out.
 const LONG_SERIES = 40;
@@ -152,17 +152,16 @@ export async function trackerView({ id }, signal) {
     const [series, point, asked] = [tracker.series[at[0]], pointAt(at), currentRoute().query];
     saving = true;
     const pointUrl = pickUrl(series) + path`/points/${point.document}`;
-    const isLong = series.points.length > LONG_SERIES;
+    const goesOn = body && series.points.length > LONG_SERIES;
     try {
       const saved = await request(body ? "PUT" : "DELETE", pointUrl, body ?? undefined, signal);
       lastDecided = body && asked;
-      const points = series.points.map((other) => (other.document === saved.document ? saved : other));
-      await (isLong ? replaceSeries({ ...series, points }) : reloadSeries(series));
+      await (goesOn ? replaceSeries(withReview(series, saved)) : reloadSeries(series));
     } finally {
       saving = false;
     }
     if (body && needsReview(point) && String(at) === String(locate(asked))) step(1);
-    if (isLong) await reloadSeries(series);
+    if (goesOn) await reloadSeries(series);
   }
 
   async function reloadSeries(series) {
