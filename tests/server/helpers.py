@@ -1,5 +1,8 @@
 import io
+import os
 import shutil
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import safetensors.numpy
@@ -46,7 +49,13 @@ def another_model(folder):
 
 
 def files_holding(folder, content):
-    return [file for file in folder.rglob("*") if file.is_file() and content in file.read_bytes()]
+    """A running server renames drafts and removes folders meanwhile, and what has gone holds nothing."""
+    found = []
+    for file in (Path(parent, name) for parent, _, names in os.walk(folder) for name in names):
+        with suppress(FileNotFoundError):
+            if file.is_file() and content in file.read_bytes():
+                found.append(file)
+    return found
 
 
 def held(faults, stage):
