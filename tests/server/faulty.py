@@ -8,6 +8,7 @@
 | other.pdf | It is read in place of every PDF, as a new version of the reader might see them |
 
 A PDF with the comment %crash, %hang or %greedy does that to the process that reads it.
+Only %hang is held to SPANGRAPH_JOB_SECONDS, so a short limit cannot fail a good PDF on a slow machine.
 The model leaves a file batch-of-N for each size of batch that it gets.
 """
 
@@ -18,9 +19,12 @@ import time
 from pathlib import Path
 
 from spangraph_server.jobs import model_tasks, pdf_tasks
+from spangraph_server.jobs.processes import Pool
 
 FAULTS = Path(os.environ["FAULTS"])
+AMPLE_SECONDS = 600
 real_lay_out_range, real_embed_documents = pdf_tasks.lay_out_range, model_tasks.embed_documents
+real_call = Pool.call
 
 
 def hold(stage):
@@ -49,6 +53,11 @@ def embed_documents(spans, threads):
     return real_embed_documents(spans, threads)
 
 
+def call(pool, function, *arguments, seconds, **options):
+    hangs = function is lay_out_range and b"%hang" in arguments[0].read_bytes()
+    return real_call(pool, function, *arguments, seconds=seconds if hangs else AMPLE_SECONDS, **options)
+
+
 def die_at(moment):
     if (FAULTS / moment).exists():
         (FAULTS / moment).unlink()
@@ -73,6 +82,7 @@ def main():
     from spangraph_server.store import blobs
 
     pdf_tasks.lay_out_range, model_tasks.embed_documents = lay_out_range, embed_documents
+    Pool.call = call
     real_write = blobs.write_durably
 
     def write_durably(target, content):

@@ -20,7 +20,7 @@ linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's r
 def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("faulty")
     settings = {"query_process": False, "lease_seconds": 6, "max_queue": 6, "exact_spans": 0, "shutdown_seconds": 1}
-    server = Server(folder, module="tests.server.faulty", FAULTS=folder / "faults", **settings)
+    server = Server(folder, module="tests.server.faulty", FAULTS=folder / "faults", job_seconds=2, **settings)
     (folder / "faults").mkdir()
     yield server
     server.stop()
@@ -202,18 +202,18 @@ def test_a_stop_hands_jobs_back_and_a_start_repairs_the_index_and_lost_vectors(s
 
     (server.data_dir / "index").write_bytes(os.urandom(5000))
     max(server.data_dir.glob("blobs/*/*.vectors"), key=lambda file: file.stat().st_mtime).write_bytes(b"")
-    server.start(job_seconds=5)
+    server.start()
     assert [server.settled(document)["status"] for document in (whole, lost, unfinished)] == ["ready"] * 3
     server.http.delete(f"/v1/documents/{unfinished}")
     after = server.search(text="total assets", per_document=3)
+    for hits in before, after:  # vectors from another batch differ in their last digit, which can turn a near tie
+        hits.sort(key=lambda hit: hit["span"]["id"])
     assert [hit["span"] for hit in after] == [hit["span"] for hit in before]
+    assert [hit["score"] for hit in after] == pytest.approx([hit["score"] for hit in before], abs=0.01)
 
 
 @linux_only
 def test_a_pdf_that_crashes_hangs_or_fills_its_reader_fails_alone(server, fresh):
-    if server.settings.get("job_seconds") != 5:
-        server.stop()
-        server.start(job_seconds=5)
     bad = {
         mark: server.add(pages_of(["Bad"]) + f"%{mark}\n".encode(), wait=False) for mark in ("crash", "hang", "greedy")
     }
