@@ -63,6 +63,7 @@ def test_a_worker_that_is_stopped_hands_its_job_back_and_redis_may_lose_the_mess
     worker.start()
     for document in (handed_back, in_redis, never_sent):
         assert_ready_once(frail.server, document)
+    until(lambda: len(worker.events("extract done")) == 3)  # a job's pages are counted after it has been handed on
     url = worker.wait_for("listening")["url"]
     assert frail.server.http.get(f"{url}/healthz").is_success
     assert 'spangraph_pages_total{stage="extract"} 18' in frail.server.http.get(f"{url}/metrics").text

@@ -31,7 +31,7 @@ def test_a_new_version_processes_documents_anew_and_old_span_ids_never_mean_othe
 
     (faults / "hold-extract").touch()
     (faults / "other.pdf").write_bytes(pages_of(*[[f"Line {chr(65 + n % 26)}" for n in range(45)]] * 6))
-    server.start(model=another_model(tmp_path / "model"))
+    server.start(ready=False, model=another_model(tmp_path / "model"))  # a held job can hold up the warm-up
     assert_problem(server.http.get(f"/v1/spans/{span['id']}"), 409, "not_ready")
     assert server.search(text="net income") == []
     (faults / "hold-extract").unlink()

@@ -182,7 +182,7 @@ def test_saved_work_survives_another_model_and_another_way_of_cutting_pages(
     stamp = PdfReader(io.BytesIO(Sketch().text(20, 12, "One more span").pdf())).pages[0]
     (faults / "other.pdf").write_bytes(edited(samples[1].pdf, lambda writer: writer.pages[0].merge_page(stamp)))
     (faults / "hold-extract").touch()
-    server.start(model=another_model(tmp_path / "model"))
+    server.start(ready=False, model=another_model(tmp_path / "model"))  # a held job can hold up the warm-up
     waiting = tracker.read()
     assert len(waiting["pending"]) == 2 and "not ready" in waiting["series"][0]["notice"]
     (faults / "hold-extract").unlink()
