@@ -3,9 +3,14 @@
 from contextlib import closing
 
 import pytest
+from hypothesis import HealthCheck, settings
 
 from tests.backends import S3, Cluster, Postgres, Redis
 from tests.servers import Server
+
+# No property test may depend on chance or on the machine's speed.
+settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("steady")
 
 
 @pytest.fixture(scope="session")

@@ -23,7 +23,8 @@ def nearest(held, query, n):
 
 
 @pytest.fixture
-def open_index(tmp_path):
+def open_index(tmp_path, monkeypatch):
+    monkeypatch.setattr(library, "QUIET_SECONDS", 3600)  # nothing is regrouped or saved until a test asks
     opened = []
 
     def open_index(fingerprint="v1", dimensions=32, **options):

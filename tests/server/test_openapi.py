@@ -23,7 +23,8 @@ def test_schemathesis(start_server, samples, tmp_path):
         command = [sys.executable, "-m", "schemathesis.cli", "--config-file", config, "run", "--checks", CHECKS]
         command += ["--seed", "1", "--generation-database", "none", "--no-shrink", "--warnings", "off"]
         command += ["--request-timeout", str(PATIENCE), *options, f"{server.url}/openapi.json"]
-        result = subprocess.run(command, cwd=tmp_path, env=environment({}), capture_output=True, text=True)
+        variables = environment({"PYTHONHASHSEED": 0})  # the seed alone does not fix the order of sets
+        result = subprocess.run(command, cwd=tmp_path, env=variables, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout[-6000:] + result.stderr
 
     run("known.toml", "--phases", "examples,coverage", "--exclude-method", "DELETE")
