@@ -31,11 +31,11 @@ def freeze() -> None:
     gc.set_threshold(GARBAGE_OBJECTS)
 
 
-def trim_heap() -> None:
+def trim_heap(least_pages: int = TRIM_PAGES) -> None:
     """Hand freed memory back to the system. By itself, glibc does that only at the heap's end."""
     global _touched
     touched = resource.getrusage(resource.RUSAGE_SELF).ru_minflt
-    if _IS_GLIBC and touched - _touched > TRIM_PAGES:
+    if _IS_GLIBC and touched - _touched > least_pages:
         _touched = touched
         _LIBC.malloc_trim(0)
 

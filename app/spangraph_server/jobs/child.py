@@ -16,6 +16,7 @@ from spangraph.errors import InputError
 from spangraph_server import memory
 
 GRACE_SECONDS = 5
+IDLE_TRIM_PAGES = 64  # a trim keeps nobody waiting
 FORGET = signal.SIGURG  # empty your caches. A process that has yet to set its handler ignores this one
 
 
@@ -75,5 +76,5 @@ def _watch(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
         if not signal.getitimer(signal.ITIMER_REAL)[0]:
-            memory.trim_heap()
+            memory.trim_heap(IDLE_TRIM_PAGES)
     os._exit(0)
