@@ -30,7 +30,7 @@ class Library extends EventTarget {
   documents = [];
   collections = [];
   limits = {};
-  #due = 0; // when the lists will next be fetched
+  #due = Infinity; // when the lists will next be fetched
   #byId = new Map();
   #listed = "";
   #asked = 0;
@@ -61,6 +61,7 @@ class Library extends EventTarget {
 
   async refresh() {
     const turn = ++this.#asked;
+    this.#cancelRefresh();
     try {
       const [documents, { collections }] = await Promise.all([allDocuments(), get("v1/collections")]);
       if (turn > this.#answered) {
@@ -74,15 +75,24 @@ class Library extends EventTarget {
 
   /** After an upload. A burst of them shares one fetch. */
   refreshSoon() {
-    const delay = this.documents.length;
-    if (this.#due < Date.now() || this.#due > Date.now() + delay) this.#refreshIn(delay);
+    this.#refreshIn(this.documents.length);
   }
 
+  /** Unless one is due sooner: a fetch that ends must not put off one that was asked for while it ran. */
   #refreshIn(delay) {
-    clearTimeout(this.#timer);
+    if (this.#due <= Date.now() + delay) return;
+    this.#cancelRefresh();
     this.#due = Date.now() + delay;
-    const poll = () => (document.hidden ? this.#refreshIn(BUSY_POLL) : this.refresh().catch(() => {}));
-    this.#timer = setTimeout(poll, delay);
+    this.#timer = setTimeout(() => {
+      this.#cancelRefresh();
+      if (document.hidden) this.#refreshIn(BUSY_POLL);
+      else this.refresh().catch(() => {});
+    }, delay);
+  }
+
+  #cancelRefresh() {
+    clearTimeout(this.#timer);
+    this.#due = Infinity;
   }
 
   #adopt(documents, collections) {
