@@ -49,5 +49,6 @@ def empty_caches() -> None:
 
 def _caches() -> list[Any]:
     """Those that the collector knows, so that none has to be listed and none can be forgotten."""
-    caches: list[Any] = [found for found in gc.get_objects() if type(found) is _CACHE]
+    # Not `gc.get_objects`: holding a tuple that another thread is still building makes that thread fail.
+    caches: list[Any] = [found for found in gc.get_referrers(_CACHE) if type(found) is _CACHE]
     return [cache for cache in caches if str(cache.__module__).startswith("spangraph") and cache.cache_info().maxsize]
