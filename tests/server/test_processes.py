@@ -10,6 +10,7 @@ from spangraph_server.jobs.child import Failed
 from spangraph_server.jobs.processes import Cancelled, Crashed, Pool, Recipe, TimedOut
 from spangraph_server.logs import trace
 from spangraph_server.problems import Problem
+from tests.servers import PATIENCE, until
 
 
 @pytest.fixture
@@ -30,6 +31,17 @@ def test_each_way_to_fail_harms_only_its_own_call(pool):
     assert "ValueError" in trace(failure.value) and "NIGHTJAR" not in trace(failure.value)
     assert pool.call(print, "what a library prints is no answer", seconds=60) is None
     assert pool.call(os.nice, 0, seconds=60) == min(os.nice(0) + 3, 19)
+
+
+def test_warming_up_does_not_wait_for_a_call_under_way(pool):
+    with ThreadPoolExecutor() as threads:
+        endless = threads.submit(pool.call, time.sleep, 3600, seconds=3600)
+        try:
+            until(lambda: pool.busy)
+            threads.submit(pool.warm_up).result(PATIENCE)
+            assert not endless.done()
+        finally:
+            pool.close()
 
 
 def test_a_process_that_cannot_start_blames_no_document():

@@ -169,18 +169,14 @@ class Pool:
         cancelled: Callable[[], bool] = never,
     ) -> T:
         """Run a module's function in a free process. Its time starts when it gets one."""
-        child = self._take()
-        try:
-            return child.call(function, arguments, seconds, cancelled)
-        finally:
-            self._hand_on(child)
+        return self._call_in(self._take(), function, arguments, seconds, cancelled)
 
     def warm_up(self) -> None:
-        """Start every process now, side by side."""
+        """Start the idle processes now, side by side. A busy one has been started by its call, which may be long."""
+        with self._lock:
+            idle, self._idle = self._idle, []
         with ThreadPoolExecutor(self.size) as threads:
-            for start in [
-                threads.submit(lambda: self.call(os.getpid, seconds=START_SECONDS)) for _ in range(self.size)
-            ]:
+            for start in [threads.submit(self._call_in, child, os.getpid, (), START_SECONDS, never) for child in idle]:
                 start.result()
 
     def close(self) -> None:
@@ -189,6 +185,19 @@ class Pool:
             child.closed = True
         for child in [self._take() for _ in self._children]:
             child.stop()
+            self._hand_on(child)
+
+    def _call_in(
+        self,
+        child: Child,
+        function: Callable[..., T],
+        arguments: tuple[Any, ...],
+        seconds: int,
+        cancelled: Callable[[], bool],
+    ) -> T:
+        try:
+            return child.call(function, arguments, seconds, cancelled)
+        finally:
             self._hand_on(child)
 
     def _take(self) -> Child:
