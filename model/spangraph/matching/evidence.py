@@ -10,6 +10,7 @@ from spangraph.matching.pairing import Tally
 from spangraph.matching.profile import HEADING, LABEL, Profile
 
 _SURE_COLUMNS = 3.0  # the weight of repeats from which one column is known to be another's comparative
+_KINSHIP = ("label overlap", "label as heading", "label as section", "rows tied", "passages share figures")
 _OTHER_LENGTHS = ("other length", "other length in one-length report", "balance against flow")
 
 
@@ -39,6 +40,13 @@ def describe_match(found: Candidates, own: int, theirs: int, measured: Mapping[s
         yield "same role of period"
     if measured["reverse match"]:
         yield "each is the other's nearest"
+
+
+def rests_on_place(found: Candidates, own: int, theirs: int, measured: Mapping[str, float]) -> bool:
+    """A row that stands where the pick's did, but shares no word and no figure with it, may be renamed or new."""
+    labels = found.a.document.context[own, LABEL], found.b.document.context[theirs, LABEL]
+    in_its_place = measured["row partner"] > 0 and measured["row named alike"] >= 0.5
+    return in_its_place and NONE not in labels and not any(measured[name] for name in _KINSHIP)
 
 
 def _length(report: Profile, span: int) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from spangraph.columns import Ints
 from spangraph.matching.calibration import Calibration, best_figure
 from spangraph.matching.candidates import Candidates, find_candidates
-from spangraph.matching.evidence import describe_absence, describe_match, find_restatement
+from spangraph.matching.evidence import describe_absence, describe_match, find_restatement, rests_on_place
 from spangraph.matching.features import measure
 from spangraph.matching.pairing import pairing_of
 from spangraph.matching.periods import Periods, days_apart
@@ -18,6 +18,7 @@ from spangraph.report import Place, Report
 
 _BATCH = 256  # picks measured at once, which bounds the memory
 _ALTERNATIVES = 3
+_BY_PLACE = 0.9  # of the bar for a match. Labels hold too few replaced rows for the calibration to learn this doubt
 
 
 def track(
@@ -82,6 +83,9 @@ def _judge(source: Report, target: Report, found: Candidates, calibration: Calib
     for i, (own, slot, spans) in enumerate(zip(found.picks.tolist(), best.tolist(), found.spans.tolist(), strict=True)):
         pick, measured = Place(source, own), dict(zip(features, of_best[i], strict=True))
         sure, none = confidence[i].round(4).tolist(), round(float(chances[i, -1]), 4)
+        doubts = ("only its place in the table speaks for it",) * rests_on_place(found, own, spans[slot], measured)
+        if doubts:
+            sure[slot] = min(sure[slot], _BY_PLACE * calibration.matched)
         status: Status = (
             "matched" if sure[slot] >= calibration.matched else "absent" if none >= calibration.absent else "uncertain"
         )
@@ -98,7 +102,7 @@ def _judge(source: Report, target: Report, found: Candidates, calibration: Calib
             continue
 
         match, restatement = Place(target, spans[slot]), None
-        evidence = tuple(describe_match(found, own, match.index, measured))
+        evidence = (*doubts, *describe_match(found, own, match.index, measured))
         if status == "matched" and (restated := find_restatement(found, own, match.index)):
             forward, cell = restated
             restatement = Restatement(pick, Place(target, cell)) if forward else Restatement(match, Place(source, cell))
