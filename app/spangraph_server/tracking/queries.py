@@ -36,6 +36,7 @@ class Naming(NamedTuple):
 UNNAMED = Naming(0, 0.63, 0.1)
 NAMED = Naming(0.1, 0.45, 0.08)  # they give its whole label, and nothing foreign to it
 EXACT = Naming(0.15, 0.35, 0.03)  # they also give the section and heading that narrow it
+NAMESAKE_LEAD = 0.15  # over a rival that the words name just as well, as "diluted" names earnings and shares
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +91,9 @@ def _find_in(text: str, query: Query, report: Report) -> Found | None:
     place = _of_length_asked(query, best.place)
     rivals = list(islice((hit for hit in rest if _is_rival(best.place, hit.place, asked)), 4 * OTHERS))
     lead = min((best.score + naming.bonus - hit.score - namings[hit.place].bonus for hit in rivals), default=1)
-    sure = best.score >= naming.least_score and lead >= naming.least_lead and _in_period(text, query, place)
+    namesakes = [hit.score for hit in rivals if naming == NAMED == namings[hit.place]]
+    is_clear = lead >= naming.least_lead and best.score - max(namesakes, default=-1) >= NAMESAKE_LEAD
+    sure = best.score >= naming.least_score and is_clear and _in_period(text, query, place)
     others: dict[str, Place] = {}
     for hit in rivals:
         others.setdefault(label_of(hit.place), hit.place)
