@@ -1,6 +1,7 @@
 import json
 import string
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -9,16 +10,17 @@ from typer.testing import CliRunner
 
 from spangraph import Model
 from spangraph.errors import InputError
+from spangraph.matching.calibration import Calibration
 from spangraph.network.checkpoint import SHIPPED
 from spangraph.network.graph import cut
 from spangraph.network.start import untrained
 from spangraph.samples import write_samples
+from spangraph.training import calibration, layoutlm, presets
 from spangraph.training import job as jobs
-from spangraph.training import layoutlm, presets
 from spangraph.training.course import Course
 from spangraph.training.evaluation import evaluate, folds
 from spangraph.training.exercises import span_exercises
-from spangraph.training.labels import build_corpus
+from spangraph.training.labels import Corpus, build_corpus
 from spangraph.training.loop import Trainer
 from spangraph.training.losses import info_nce, margin_loss
 from spangraph.training.page_pairs import page_pairs
@@ -113,6 +115,20 @@ def test_an_interrupted_job_resumes_to_the_same_weights(corpus, tmp_path, monkey
     one, other = (Model.load(job.out, "cpu").network.state_dict() for job in (whole, broken))
     assert all(torch.allclose(one[name], other[name], atol=1e-3) for name in one)
     assert not list(broken.out.glob("resume*"))
+
+
+def test_a_model_from_scratch_is_calibrated_on_companies_that_were_left_out(corpus, tmp_path, monkeypatch):
+    vocabulary = Model.load(device="cpu").features.vocabulary
+    monkeypatch.setattr(presets, "pretrained_tokens", lambda width: (vocabulary, torch.randn(vocabulary.pieces, width)))
+    monkeypatch.setattr(jobs, "_CALIBRATING_COMPANIES", 2)
+    monkeypatch.setattr(calibration, "fit_afresh", partial(calibration.fit_afresh, steps=100))
+    first = Corpus(corpus.sources, [links for links in corpus.links if links.b == links.a + 1][::3], corpus.concepts)
+    job, stages = jobs.Job(tmp_path / "out", presets.DEFAULT, replace(QUICK, steps=2), tmp_path, 0, device="cpu"), []
+    jobs.train(first, job, lambda stage, *_: stages.append(stage))
+    assert {"Calibrating, half 1", "Calibrating, half 2"} <= set(stages)
+    fitted = Calibration.load(job.out)
+    assert fitted.features == Calibration.load().features
+    assert not np.allclose(fitted.mean, Calibration.load().mean)
 
 
 def test_with_few_companies_the_latest_reports_are_held_out(corpus):

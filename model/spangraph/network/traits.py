@@ -1,4 +1,4 @@
-"""What the network knows of a span apart from words: its role, size, period and place in its table or sentence.
+"""What the network knows of a span apart from words: its role, size, period and standing in its table or sentence.
 
 Each trait is a small number, with 0 for "unknown". A figure's size is coarse, and its period is relative to the
 document's own, so that this year's figure looks like next year's and not like next year's comparative.
@@ -10,9 +10,14 @@ import numpy as np
 
 from spangraph.columns import Bools, Floats, Ints, rank_in_group
 from spangraph.layout.document import NONE, Document, Edge, Kind, Role
+from spangraph.matching.arithmetic import Ledger
+from spangraph.matching.arrays import peaks
+from spangraph.matching.periods import months_back
+from spangraph.network import standing
 
 QUERY = len(Role)  # the role of a text query
-_DAYS_A_MONTH = 30.44
+_CURRENCY = 2  # its class of unit
+_STEPS_A_DECADE = 1.5
 
 SIZES = {
     "role": QUERY + 2,
@@ -33,9 +38,16 @@ SIZES = {
     "in_sentence": 10,
     "in_list": 6,
     "list_length": 6,
+    "share": 12,
+    "share_between": 12,
+    "row_share": 12,
+    "in_table": 7,
+    "row_sums": 5,
+    "column_sums": 5,
 }
 FIRST = dict(zip(SIZES, np.cumsum([0, *SIZES.values()]).tolist(), strict=False))  # each trait's first embedding row
-SIZE_TRAITS = ("size", "size_between")
+SIZE_TRAITS = ("size", "size_between", "share", "share_between", "row_share")
+SUM_TRAITS = ("in_table", "row_sums", "column_sums")
 PERIOD_TRAITS = ("quarters_back", "year_ends_back", "years_back", "length", "to_date")
 COLUMN_TRAITS = ("from_left", "from_right")
 
@@ -47,7 +59,7 @@ def _known(where: Bools, level: Ints | Floats) -> Ints:
 def _unit_class(unit: str) -> int:
     if "/" in unit:
         return 1
-    return 2 if unit.isupper() else {"percent": 3, "shares": 4}.get(unit, 5)
+    return _CURRENCY if unit.isupper() else {"percent": 3, "shares": 4}.get(unit, 5)
 
 
 def _figure_traits(document: Document) -> dict[str, Ints]:
@@ -61,10 +73,31 @@ def _figure_traits(document: Document) -> dict[str, Ints]:
     }
 
 
+def _standing_traits(document: Document, unit: Ints) -> dict[str, Ints]:
+    ledger = Ledger.of(document)
+    cells, tables = ledger.cells, document.table[ledger.cells]
+    steps = 1 - _STEPS_A_DECADE * standing.log_shares(document, (unit == 0) | (unit == _CURRENCY))
+    known = ~np.isnan(steps)
+    found = {"share": _known(known, np.floor(steps)), "share_between": _known(known, np.round(steps))}
+
+    row_steps = -standing.row_peaks(ledger, -steps[cells])
+    size = standing.row_peaks(ledger, np.log10(np.abs(ledger.amount[cells]) + 1.0))
+    below_largest = peaks(tables, size, tables.max(initial=0) + 1)[tables] - size  # in powers of ten
+    for name, level in {
+        "row_share": _known(np.isfinite(row_steps), np.floor(row_steps)),
+        "in_table": 1 + np.searchsorted([0, 0.3, 0.7, 1.3, 2], below_largest),
+        "row_sums": 1 + standing.sum_roles(ledger, down=True),
+        "column_sums": 1 + standing.sum_roles(ledger, down=False),
+    }.items():
+        found[name] = np.zeros(len(document), np.int64)
+        found[name][cells] = level
+    return found
+
+
 def _period_traits(document: Document) -> dict[str, Ints]:
     months, own = document.months, document.period_months
     dated = (document.end != NONE) & (document.period_end != NONE)
-    back = np.round((document.period_end - document.end) / _DAYS_A_MONTH)
+    back = months_back(document.period_end, document.end)
     at_year_end = dated & (own != NONE) & (back >= own) & ((back - own) % 12 == 0) & (months % 12 == 0)
     # The last year's end is 3, 6 or 9 months back as the quarters pass, and is the same data point throughout.
     moves = at_year_end & (own != 12)
@@ -124,9 +157,11 @@ def forget(rows: Ints, names: Iterable[str], spans: Bools | slice) -> None:
 
 def document_traits(document: Document, sentence: Ints, telling_before: Ints) -> Ints:
     """For each `figure` span, `sentence` numbers its sentence. Figures with no telling word between are one list."""
+    figure_traits = _figure_traits(document)
     traits = {
         "role": document.role + 1,
-        **_figure_traits(document),
+        **figure_traits,
+        **_standing_traits(document, figure_traits["unit"]),
         **_period_traits(document),
         **_table_traits(document),
     }

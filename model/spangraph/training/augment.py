@@ -64,6 +64,7 @@ def augment(batch: Batch, damage: Damage, strength: float, random: np.random.Gen
     for names, share in (
         (traits.COLUMN_TRAITS, 0.15 * strength),
         (traits.SIZE_TRAITS, 0.1 * strength),
+        (traits.SUM_TRAITS, 0.1 * strength),
         (traits.PERIOD_TRAITS, 0.05 * strength),
     ):
         traits.forget(span_traits, names, random.random(len(span_traits)) < share)

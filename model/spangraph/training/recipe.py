@@ -26,7 +26,7 @@ SHARES = {
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 3000
+    steps: int = 6000
     seed: int = 0
     shares: Mapping[str, float] = field(default_factory=SHARES.copy)
     draws: int = 4  # exercises a step
