@@ -282,3 +282,16 @@ def test_dates_under_quarter_ended_are_quarters():
         """,
     )
     assert report.period("202") == ("2023-03-31", 3)
+
+
+@pytest.mark.parametrize(("between", "months"), [("September 2025", 9), ("June 2025", NONE)])
+def test_a_lone_earlier_month_is_the_last_years_end(between, months):
+    report = Report(
+        "Management's analysis as of September 30, 2025\n\nExample Company",
+        f"""
+                     September 2025      December 2024      {between:14}      September 2024
+        Cash                    101                102                 103                 104
+        Debt                    201                202                 203                 204
+        """,
+    )
+    assert report.own() == ("2025-09-30", months, 2025)

@@ -103,6 +103,10 @@ def _own_months(end: int, cover: list[Named], headed: Counter[Named]) -> int:
         return 3 * quarter
     if earlier:
         return earlier.most_common(1)[0][0]
+    # "December 2024" is the last year's end only if no other month of the past year heads a column.
+    gaps = {month_of(end) - (12 * named.year + named.month - 1) for named in headed if named.year and named.month}
+    if (within := gaps & set(range(1, 12))) in ({3}, {6}, {9}) and 12 in gaps:
+        return within.pop()
     years = {named.year for named in headed if named.year and named.month is None}
     is_annual = not stated and not lengths and len(years) > 1 and abs(end - last_day(month_of(end))) <= 7
     return 12 if is_annual and date.fromordinal(end).year == max(years) else NONE
