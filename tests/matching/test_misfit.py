@@ -1,10 +1,13 @@
 """The vectors here are made up, so that the nearest span is a wrong one whatever the weights."""
 
 import numpy as np
+import pytest
 
 from spangraph.matching.search import Query, search
 from spangraph.report import Report
 from tests.matching.pages import showing, table
+
+SENTENCE = "The company borrows mainly to pay for aircraft, and repays its lenders from operations."
 
 
 def report(name, document, cosines):
@@ -41,6 +44,15 @@ def test_the_prior_year_loses_to_the_period_with_the_picks_role():
     old = report("old", debts(2019, ("Total debt", 24_820, 21_301), ("Fees", 5, 6)), {"24,820": 1})
     new = report("new", debts(2024, ("Total debt", 33_174, 31_111), ("Fees", 8, 9)), {"33,174": 0.85, "31,111": 0.9})
     assert best(old, "24,820", new).span.text == "33,174"
+
+
+@pytest.mark.parametrize(
+    ("words", "found"), [("total debt 2024", "33,174"), ("how the company pays for new aircraft", SENTENCE)]
+)
+def test_a_few_words_mean_a_figure_and_more_may_mean_a_line(words, found):
+    document = table("Debt", ["2024", "2023"], [("Leases", 77, 78), ("Total debt", 33_174, 31_111)], [SENTENCE])
+    target = report("one", document, {"33,174": 0.6, SENTENCE: 0.66})
+    assert search(Query.of_text(words, np.array([1.0, 0, 0])), [target], k=1)[0].span.text == found
 
 
 def test_an_amount_finds_an_amount_before_a_percentage_or_a_label():

@@ -10,7 +10,7 @@ from datetime import date
 import numpy as np
 
 from spangraph.columns import Floats, Ints
-from spangraph.layout.document import NONE, Document
+from spangraph.layout.document import NONE, Document, Role
 from spangraph.layout.figures.dates import TO_DATE, Named
 from spangraph.layout.figures.numbers import read_number
 from spangraph.matching.arithmetic import amounts, significant_digits
@@ -20,6 +20,7 @@ from spangraph.report import Place
 # All were chosen on held-out training companies.
 _PULL = (0.0, 0.7, 0.8, 0.9)  # by significant digits: how much of the way to a score of 1 an equal figure goes
 _OTHER_PERIOD = 0.2  # the cost of a period that is not the one asked for. An unknown one costs half
+_PROSE = (0.1, 0.1, 0.1, 0.05)  # by the words in a query: the cost of a line of prose. So few words name a figure
 _OFF_CORNER = 0.3  # for each of a row label and a heading that do not fit an analogy
 
 
@@ -58,6 +59,12 @@ def favour_corner(given: Sequence[Place], document: Document, spans: Ints, score
 
 def _mismatch(found: Ints, wanted: int) -> Floats:
     return np.where(found == NONE, 0.5, found != wanted)
+
+
+def favour_figures(document: Document, words: int, spans: Ints, scores: Floats) -> Floats:
+    """Lower the lines of prose that merely mention what a few words ask for."""
+    lowered: Floats = scores - (_PROSE[words] if words < len(_PROSE) else 0) * (document.role[spans] == Role.PROSE)
+    return lowered
 
 
 def favour_period(document: Document, asked: Named, spans: Ints, scores: Floats) -> Floats:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from spangraph.layout.figures.dates import Named
 from spangraph.layout.figures.queries import split_query
 from spangraph.matching import ranking
 from spangraph.matching.misfit import Pick
+from spangraph.network.vocabulary import split_words
 from spangraph.report import Place, Report
 
 # How many of a report's nearest spans, beyond those asked for, may move up in the ranking.
@@ -38,6 +39,7 @@ class Query:
     vector: Floats  # [dimensions] float32, of unit length
     given: tuple[Place, ...] = ()  # never returned, nor the lines that hold them
     period: Named | None = None  # what a query in words says of time
+    words: int = 0  # how many others it has
     plain: bool = False  # rank by cosine alone
 
     @cached_property
@@ -45,12 +47,12 @@ class Query:
         return Pick(self.given[0])
 
     @classmethod
-    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = (), period: Named | None = None) -> "Query":
+    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = ()) -> "Query":
         largest = np.abs(vector).max()
         if not 0 < largest < np.inf:
             raise InputError("The vector has no direction: give finite numbers that are not all zero.")
         vector = (vector / largest).astype(np.float32)
-        return cls(vector / np.linalg.norm(vector), given, period)
+        return cls(vector / np.linalg.norm(vector), given)
 
     @classmethod
     def of_span(cls, place: Place) -> "Query":
@@ -59,7 +61,8 @@ class Query:
     @classmethod
     def of_text(cls, text: str, vector: Floats) -> "Query":
         """`vector` is the text's, from `Model.embed_texts`."""
-        return cls.of_vector(vector, period=split_query(text)[1])
+        rest, period = split_query(text)
+        return replace(cls.of_vector(vector), period=period, words=len(split_words(rest)))
 
     @classmethod
     def of_analogy(cls, a: Place, b: Place, c: Place) -> "Query":
@@ -96,6 +99,7 @@ def _shortlist(query: Query, report: Report, spans: Ints, count: int) -> tuple[I
     if query.plain:
         return _best(spans, scores, count)
     if query.period is not None:
+        scores = ranking.favour_figures(report.document, query.words, spans, scores)
         count += _PERIODS_CHECKED
     elif len(query.given) == 1 and query.given[0].report.id == report.id:
         scores = ranking.favour_equal_figures(report.document, query.given[0].index, spans, scores)

@@ -5,9 +5,10 @@ import unicodedata
 import zlib
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from tokenizers import Tokenizer
+if TYPE_CHECKING:  # a process that only searches splits words too
+    from tokenizers import Tokenizer
 
 HASHED = 16384  # rows after the word pieces, which keep unseen words and word pairs distinct
 YEAR_REACH = 7  # years further from the document's own are just "long before" and "long after"
@@ -92,7 +93,7 @@ def _classify(printed: str, bare: str) -> tuple[Sort, int]:
 class Vocabulary:
     """The table's rows are the tokenizer's word pieces, then the hashed rows, then the masks."""
 
-    def __init__(self, tokenizer: Tokenizer) -> None:
+    def __init__(self, tokenizer: "Tokenizer") -> None:
         self.tokenizer = tokenizer
         self.pieces: int = tokenizer.get_vocab_size()
         self.first_mask = self.pieces + HASHED
