@@ -57,6 +57,13 @@ def test_a_chain_does_not_run_past_a_rejection(years):
     assert statuses(points) == "mmaaaa"
 
 
+def test_a_chain_does_not_cross_to_another_companys_reports(years):
+    wordings = ["Aircraft fuel", "Landing fees"], ["Deposits", "Loans"]
+    mixed = [replace(one, document=replace(one.document, phrases=wordings[i > 2])) for i, one in enumerate(years)]
+    (points,) = follow([Lead("Sales", "", mixed[0][0])], mixed, neighbours_only(1.0))
+    assert statuses(points) == "mmmaaa"
+
+
 def test_an_absent_point_says_that_pages_were_not_read(years):
     partial = replace(years[5], document=replace(years[5].document, unread=np.array([1])))
     (points,) = follow([Lead("Sales", "", years[0][0])], [years[3], partial], neighbours_only(1.0))

@@ -6,6 +6,7 @@ figures of the one before, so a chain of sure matches does.
 
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 
 from spangraph.matching.points import Point
 from spangraph.matching.tracking import can_stand_in
@@ -17,6 +18,7 @@ from spangraph_server.tracking.restatements import Row
 
 SURE = 0.95  # the least confidence of a whole chain. A second try must clear a higher bar than the first
 REACH = 4  # reports that are tried from one match, enough to get from a quarter to the same one a year on
+KIN = 0.25  # the share of labels and headings that two issues of one report have in common, and two companies do not
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,12 @@ def take_detours(ways: Sequence[Way], reports: Sequence[Report], match: Match) -
     """Try each point that is not matched again, from the nearest sure match between it and the pick."""
     moments = [moment(stored(report)) for report in reports]
     origins = [moment(stored(way.pick.report)) for way in ways]
+    phrases = lru_cache(2 * REACH)(lambda report: frozenset(report.document.phrases))
+
+    @cache
+    def are_kin(a: Report, b: Report) -> bool:
+        return len(phrases(a) & phrases(b)) >= KIN * min(len(phrases(a)), len(phrases(b)))
+
     for backwards in (False, True):
         passed: list[list[Point]] = [[] for _ in ways]
         for j in sorted(range(len(reports)), key=moments.__getitem__, reverse=backwards):
@@ -40,7 +48,10 @@ def take_detours(ways: Sequence[Way], reports: Sequence[Report], match: Match) -
                 for way, points, origin in zip(ways, passed, origins, strict=True)
                 if (moments[j] < origin if backwards else moments[j] > origin)
             ]
-            detours = [(way, via, place) for way, points in beyond for via, place in _via(way, points, j)[:1]]
+            detours = []
+            for way, points in beyond:
+                usable = [(way, via, place) for via, place in _via(way, points, j) if are_kin(place.report, reports[j])]
+                detours += usable[:1]
             for (way, via, place), hop in zip(detours, match([x[2] for x in detours], reports[j]), strict=True):
                 if hop.status == "matched" and (confidence := round(via.confidence * hop.confidence, 4)) >= SURE:
                     evidence = f"by way of {stored(place.report).name}", *hop.evidence

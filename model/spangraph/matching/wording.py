@@ -29,6 +29,7 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*|%|\.(?= |$)")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _NEGATION = re.compile(r"\b(?:non|not\b|ex\b|excl|without|other than|un(?=real|vest|fund|secur|recog|bill|earn))")
 _GRADE = re.compile(r"\b([^\W\d_]{3,}) (\d|[a-d]|i{1,3})\b(?![.,]\d)")
+_UNGRADED = _PERIOD_WORDS | {"note", "item"}  # a number after one of these changes from issue to issue
 _ALIKE = {
     **dict.fromkeys(_MONTHS, "@"),
     **dict.fromkeys(("six", "nine"), "ytd"),
@@ -70,7 +71,7 @@ def name_parts(text: str) -> tuple[str, ...]:
 def qualifiers(text: str) -> frozenset[str]:
     """The small parts of a name that make it another: the "non" of "Non-U.S." and the 2 of "Level 2"."""
     text = _NOTE_MARK.sub(" ", text.casefold())
-    grades = {grade for word, grade in _GRADE.findall(text) if word not in _PERIOD_WORDS | {"note", "item"}}
+    grades = {grade for word, grade in _GRADE.findall(text) if word not in _UNGRADED}
     return frozenset(grades | ({"not"} if _NEGATION.search(text) else set()))
 
 
