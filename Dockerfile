@@ -1,14 +1,14 @@
 # For the CPU: docker build -t spangraph .
-# For CUDA:    docker build -t spangraph:cuda --build-arg TORCH=cu130 .
+# For CUDA:    docker build -t spangraph:cuda --build-arg TORCH=cu132 .
 # PyTorch's CUDA wheels carry their own libraries, so both start from the same image.
-ARG PYTHON=3.11
+ARG PYTHON=3.14
 
 FROM python:${PYTHON}-slim-bookworm AS build
 ARG TORCH=cpu
 ARG EXTRAS=ocr,distributed
 ENV UV_NO_CACHE=1 UV_COMPILE_BYTECODE=1 UV_CONSTRAINT=constraints.txt VIRTUAL_ENV=/opt/spangraph
 WORKDIR /source
-RUN pip install --no-cache-dir uv==0.14.0 && python -m venv --without-pip "$VIRTUAL_ENV"
+RUN pip install --no-cache-dir uv==0.14.1 && python -m venv --without-pip "$VIRTUAL_ENV"
 COPY constraints.txt ./
 RUN uv pip install --torch-backend "$TORCH" torch
 COPY pyproject.toml README.md LICENSE NOTICE ./

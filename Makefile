@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# orjson, onnxruntime and pyclipper have no builds for Python 3.15 yet.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 VENV ?= .venv
 BIN := $(VENV)/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
@@ -23,7 +25,7 @@ format: $(VENV)/.dev
 	$(BIN)/ruff format
 
 pins:  ## Needs uv. Keeps the present versions, unless given ARGS=--upgrade
-	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile --quiet pyproject.toml --all-extras --universal --python-version $(VERSION) \
 		--no-header --no-annotate --output-file constraints.txt $(ARGS)
 
 .env:  ## Secrets for docker compose
@@ -31,7 +33,7 @@ pins:  ## Needs uv. Keeps the present versions, unless given ARGS=--upgrade
 		echo "$$name=$$($(PYTHON) -c 'import secrets; print(secrets.token_hex(24))')"; done > $@
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("spangraph needs Python 3.11 or later: make PYTHON=python3.12")'
+	@$(PYTHON) -V || { echo "spangraph needs Python $(VERSION). Install it, or name it: make PYTHON=PATH" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python

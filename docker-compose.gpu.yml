@@ -2,7 +2,7 @@
 x-gpu: &gpu
   build:
     context: .
-    args: {TORCH: cu130}
+    args: {TORCH: cu132}
   deploy:
     resources:
       reservations:

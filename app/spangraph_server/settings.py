@@ -19,7 +19,7 @@ def usable_cores() -> int:
     try:
         quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
         return min(cores, -(-int(quota) // int(period)))
-    except (OSError, ValueError):  # no cgroups, or the quota is "max"
+    except OSError, ValueError:  # no cgroups, or the quota is "max"
         return cores
 
 

@@ -35,7 +35,7 @@ class Strings(Sequence[str]):
         self.bounds = bounds  # [strings + 1]
 
     @classmethod
-    def of(cls, texts: Iterable[str]) -> "Strings":
+    def of(cls, texts: Iterable[str]) -> Strings:
         encoded = [text.encode(errors="replace") for text in texts]
         return cls(np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)], dtype=np.int32))
 

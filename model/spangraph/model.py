@@ -52,7 +52,7 @@ class Model:
         ]
 
     @classmethod
-    def load(cls, path: str | Path | None = None, device: str | None = None) -> "Model":
+    def load(cls, path: str | Path | None = None, device: str | None = None) -> Model:
         """The checkpoint in a folder, or the shipped one; on CUDA if there is one, unless `device` says otherwise."""
         folder = SHIPPED if path is None else Path(path)
         config = read_config(folder)

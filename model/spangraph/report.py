@@ -21,7 +21,7 @@ class Report:
     def __repr__(self) -> str:
         return f"Report({self.id!r}, {self.document.page_count} pages, {len(self)} spans)"
 
-    def __getitem__(self, index: int) -> "Place":
+    def __getitem__(self, index: int) -> Place:
         return Place(self, range(len(self))[index])
 
     @cached_property
@@ -31,12 +31,11 @@ class Report:
 
     def similarity(self, vector: Floats, spans: Ints) -> Floats:
         """The cosine of a unit vector with some spans. A few are read where they lie, without making `matrix`."""
-        if 8 * len(spans) < len(self):
-            return self.vectors[spans].astype(np.float32) @ vector
-        cosines: Floats = (self.matrix @ vector)[spans]
+        few = 8 * len(spans) < len(self)
+        cosines: Floats = self.vectors[spans].astype(np.float32) @ vector if few else (self.matrix @ vector)[spans]
         return cosines
 
-    def at(self, page: int, x: float, y: float) -> "Place | None":
+    def at(self, page: int, x: float, y: float) -> Place | None:
         """The smallest span that holds a point."""
         index = self.document.span_at(page, x, y)
         return None if index is None else Place(self, index)

@@ -1,16 +1,13 @@
 """What a route needs: the service, and a thread to wait in."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal, TypeVar, TypeVarTuple
+from typing import Annotated, Literal
 
 from anyio import CapacityLimiter, to_thread
 from fastapi import Depends, Request
 
 from spangraph_server.problems import Problem
 from spangraph_server.service import Service
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 Lane = Literal["uploads", "pictures", "queries", "tracking", "exports", "embedding", "alignment", "maps"]
 THREADS: dict[Lane, int] = {
@@ -41,7 +38,7 @@ class Lanes:
         self._limiters = {lane: CapacityLimiter(threads) for lane, threads in THREADS.items()}
         self._calls = dict.fromkeys(THREADS, 0)
 
-    async def run(self, lane: Lane, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    async def run[*Arguments, T](self, lane: Lane, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         if self._calls[lane] >= THREADS[lane] + self._max_waiting:
             raise Problem("overloaded", f"Too many requests for {lane} are waiting. Try again shortly.")
         self._calls[lane] += 1

@@ -36,7 +36,7 @@ def outline(document: Document) -> list[Json]:
             "first_row": first.context.row,
             "figures": count,
         }
-        for number, first, count in zip(numbers, map(document.span, cells[starts]), counts, strict=True)
+        for number, first, count in zip(numbers, map(document.span, cells[starts].tolist()), counts, strict=True)
     ]
 
 

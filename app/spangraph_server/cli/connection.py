@@ -25,7 +25,7 @@ Folder = Annotated[Path | None, typer.Option("--data-dir", help="Work on this da
 @contextmanager
 def connect(
     url: str | None, folder: Path | None, model: Path | None = None, *, stored: bool = True, create: bool = False
-) -> Iterator[tuple["Client", bool]]:
+) -> Iterator[tuple[Client, bool]]:
     """A client, and whether its server outlives the command.
 
     With neither a URL nor a folder, a command that needs nothing `stored` gets a temporary folder. Any other uses the
@@ -66,7 +66,7 @@ def _usual_place() -> tuple[str | None, Path | None]:
     url = f"http://127.0.0.1:{port}"
     try:
         socket.create_connection(("127.0.0.1", int(port)), timeout=5).close()
-    except (OSError, ValueError, OverflowError):
+    except OSError, ValueError, OverflowError:
         if _is_data_folder(folder):
             return None, folder
         remedy = "Start one with `spangraph serve`, name one with --url, or work without one with --data-dir"
@@ -75,7 +75,7 @@ def _usual_place() -> tuple[str | None, Path | None]:
 
 
 @contextmanager
-def _own_service(folder: Path | None, model: Path | None, warm: bool) -> Iterator["Client"]:
+def _own_service(folder: Path | None, model: Path | None, warm: bool) -> Iterator[Client]:
     from pydantic import SecretStr
 
     from spangraph_server.api.private import serve_privately

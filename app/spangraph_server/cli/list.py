@@ -37,8 +37,8 @@ def command(
         say("No trackers. Save one on the web page." if trackers else "No documents. Add some with `spangraph add`.")
 
 
-def print_documents(documents: Iterable["Document"]) -> None:
-    def status(document: "Document") -> str:
+def print_documents(documents: Iterable[Document]) -> None:
+    def status(document: Document) -> str:
         unread = len(document["unread_pages"])
         remark = document["error"]["code"] if document["error"] else f"{unread} unread" if unread else None
         return f"{document['status']} ({remark})" if remark else document["status"]
@@ -57,7 +57,7 @@ def print_documents(documents: Iterable["Document"]) -> None:
     print_table(["id", "name", "period", "pages", "status", "collections"], rows, ["pages"])
 
 
-def resolve(given: str, documents: Iterable["Document"]) -> str:
+def resolve(given: str, documents: Iterable[Document]) -> str:
     """The id of the stored document that has this id or, failing that, is the only one of this name."""
     found = [document["id"] for document in documents if given in (document["id"], document["name"])]
     if len(found) > 1 and given not in found:

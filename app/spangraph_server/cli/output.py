@@ -62,7 +62,7 @@ def write_file(path: Path, content: bytes) -> None:
         raise InputError(f"Cannot write {path}: {error.strerror}. Close it if it is open, or name another.") from None
 
 
-def span_columns(span: "Span") -> tuple[object, ...]:
+def span_columns(span: Span) -> tuple[object, ...]:
     """Under `SPAN_COLUMNS`."""
     from spangraph_server.exports.grid import period_name, scale_name
 

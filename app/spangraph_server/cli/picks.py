@@ -67,5 +67,5 @@ def read_tracker(path: Path) -> tuple[str, list[dict[str, Any]]]:
         return str(saved.get("name") or path.stem), places
     except InputError:
         raise
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except ValueError, KeyError, TypeError, AttributeError, RecursionError:
         raise InputError(f"{path} is not a tracker. Give a JSON file that spangraph exported.") from None

@@ -4,11 +4,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 from spangraph_server.cli.output import say
 
-T = TypeVar("T")
 Show = Callable[[str, float, int], None]  # a stage's name, how much of it is done, and how much there is
 
 LOG_SECONDS = 15
@@ -40,7 +38,7 @@ def shown_progress() -> Iterator[Show]:
         yield show
 
 
-def counting(items: Sequence[T], stage: str, show: Show) -> Iterator[T]:
+def counting[T](items: Sequence[T], stage: str, show: Show) -> Iterator[T]:
     for done, item in enumerate(items):
         show(stage, done, len(items))
         yield item

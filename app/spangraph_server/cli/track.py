@@ -143,7 +143,7 @@ def _unused_name() -> Path:
     return next(path for path in names if not path.exists())
 
 
-def _find_tracker(client: "Client", given: str) -> tuple[str, str, str | None]:
+def _find_tracker(client: Client, given: str) -> tuple[str, str, str | None]:
     """Its name, id and collection."""
     trackers = client.trackers()
     exact = [one for one in trackers if given in (one["id"], one["name"])]
@@ -153,7 +153,7 @@ def _find_tracker(client: "Client", given: str) -> tuple[str, str, str | None]:
     return found[0]["name"], found[0]["id"], found[0]["collection"]
 
 
-def _source_id(client: "Client", source: Path, uploads: list[Upload], collection: str | None) -> str:
+def _source_id(client: Client, source: Path, uploads: list[Upload], collection: str | None) -> str:
     for upload in uploads:
         if upload.path.resolve() == source.resolve():
             if upload.document is None:
@@ -164,7 +164,7 @@ def _source_id(client: "Client", source: Path, uploads: list[Upload], collection
     )
 
 
-def _add_failures(table: "Table", uploads: list[Upload]) -> None:
+def _add_failures(table: Table, uploads: list[Upload]) -> None:
     """A file that was refused keeps a column, so that nobody takes the series for whole."""
     listed = {document["name"] for document in table["pending"]}
     for upload in uploads:
@@ -174,7 +174,7 @@ def _add_failures(table: "Table", uploads: list[Upload]) -> None:
             table["pending"].append(cast("Document", failed))
 
 
-def _print_picks(grid: "Grid") -> None:
+def _print_picks(grid: Grid) -> None:
     names = {document["id"]: document["name"] for document in grid.documents}
     rows = []
     for row in grid.rows:
@@ -190,7 +190,7 @@ def _print_picks(grid: "Grid") -> None:
     print_table(["asked", "figure", "picked", "points"][first:], [row[first:] for row in rows])
 
 
-def _warn(grid: "Grid") -> None:
+def _warn(grid: Grid) -> None:
     from spangraph_server.exports.grid import pending_name, unread_notes
 
     notices = [row.series["notice"] for row in grid.rows if row.series["notice"]]

@@ -32,8 +32,8 @@ def read_corpus(
     tagged: Sequence[Path] | None,
     pairs: Sequence[Path] | None,
     cache: Path,
-    progress: "Progress",
-) -> "Corpus":
+    progress: Progress,
+) -> Corpus:
     from spangraph.training.labels import build_corpus
 
     return build_corpus(series or (), tagged or (), pairs or (), cache, lambda *done: progress("Reading PDFs", *done))

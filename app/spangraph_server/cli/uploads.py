@@ -26,7 +26,7 @@ AHEAD = 8  # files sent before the first is waited for, which keeps the workers 
 @dataclass
 class Upload:
     path: Path
-    document: "Document | None" = None
+    document: Document | None = None
     error: dict[str, str] | None = None
 
 
@@ -52,7 +52,7 @@ def find_pdfs(paths: Iterable[Path]) -> list[Path]:
 
 
 def upload_all(
-    client: "Client", paths: Sequence[Path], password: str | None, collections: Sequence[str] = ()
+    client: Client, paths: Sequence[Path], password: str | None, collections: Sequence[str] = ()
 ) -> list[Upload]:
     """Returns once each is searchable or has failed. Failures are reported on standard error."""
     from spangraph_server.client import ServiceError
@@ -90,7 +90,7 @@ def upload_all(
     return uploads
 
 
-def wait_for_pending(client: "Client", collection: str | None) -> None:
+def wait_for_pending(client: Client, collection: str | None) -> None:
     """After a change of model, stored documents are read anew, and an answer without them would be incomplete."""
     from spangraph_server.client import ServiceError
 

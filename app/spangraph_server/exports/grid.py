@@ -4,14 +4,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import TypeVar
 
 from spangraph_server.client.types import Document, Point, Series, Span, Table
 from spangraph_server.text import counted, one_line
 
 SCALES = {"units": 1, "thousands": 10**3, "millions": 10**6, "billions": 10**9, "trillions": 10**12}
 
-T = TypeVar("T")
 Link = Callable[[Span], str | None]
 
 
@@ -63,7 +61,7 @@ class Grid:
     rows: list[Row]
 
     @classmethod
-    def of(cls, table: Table, title: str, scale: int | None = None) -> "Grid":
+    def of(cls, table: Table, title: str, scale: int | None = None) -> Grid:
         """The scale, unless given, is the one that most amounts are printed in."""
         amounts = [span for series in table["series"] for span in _trusted(series) if _is_amount(span)]
         scale = scale or _commonest(span["scale"] for span in amounts) or 1
@@ -105,7 +103,7 @@ def _trusted(series: Series) -> list[Span]:
     return [span for span in spans if span and span["value"] is not None]
 
 
-def _commonest(values: Iterable[T | None]) -> T | None:
+def _commonest[T](values: Iterable[T | None]) -> T | None:
     return next((value for value, _ in Counter(values).most_common() if value is not None), None)
 
 

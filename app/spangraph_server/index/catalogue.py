@@ -27,11 +27,11 @@ class Catalogue:
     entries: dict[int, Entry] = field(default_factory=dict)  # by document number, in order of `start`
     end: int = 0  # the first free id
 
-    def plus(self, number: int, spans: int, key: str) -> "Catalogue":
+    def plus(self, number: int, spans: int, key: str) -> Catalogue:
         entries = self.minus(number).entries | {number: Entry(self.end, spans, key)}
         return Catalogue(entries, self.end + (spans // 8 + 1) * 8)
 
-    def minus(self, number: int) -> "Catalogue":
+    def minus(self, number: int) -> Catalogue:
         entries = self.entries.copy()
         entries.pop(number, None)
         return Catalogue(entries, self.end)

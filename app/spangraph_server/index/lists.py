@@ -6,6 +6,7 @@ from typing import Any
 import faiss
 import numpy as np
 from faiss.contrib.ivf_tools import add_preassigned
+from numpy.typing import NDArray
 
 from spangraph.columns import Array, Floats, Ints
 from spangraph_server.index.tree import Tree
@@ -32,10 +33,10 @@ class InvertedLists:
         self._stored: Any = self._ivf.invlists
         self._spare = np.zeros(self.count, np.int64)  # entries that each list is known to have room for
 
-    def _scaled(self, vectors: Floats) -> Floats:
+    def _scaled(self, vectors: Floats) -> NDArray[np.float32]:
         if self.exact:
-            return vectors
-        scaled: Floats = vectors * np.float32(HALF_RANGE)
+            return vectors.astype(np.float32, copy=False)
+        scaled: NDArray[np.float32] = np.multiply(vectors, HALF_RANGE, dtype=np.float32)
         scaled += HALF_RANGE
         np.rint(scaled, out=scaled)
         return scaled

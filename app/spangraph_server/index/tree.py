@@ -20,13 +20,13 @@ class Tree:
     bounds: Ints  # [branches + 1], each branch's range of leaves
 
     @classmethod
-    def single(cls, dimensions: int) -> "Tree":
+    def single(cls, dimensions: int) -> Tree:
         """One list for everything."""
         origin = np.zeros((1, dimensions), np.float32)
         return cls(origin, origin, np.array([0, 1]))
 
     @classmethod
-    def train(cls, sample: Floats, lists: int) -> "Tree":
+    def train(cls, sample: Floats, lists: int) -> Tree:
         """About `lists` leaves, shared among the branches by how much of the sample each holds."""
         branches = _centroids(sample, math.isqrt(lists))
         used, branch = np.unique(_nearest(sample, branches), return_inverse=True)
@@ -54,5 +54,5 @@ def _nearest(vectors: Floats, centroids: Floats) -> Ints:
 def _centroids(vectors: Floats, count: int) -> Floats:
     count = min(max(count, 1), len(vectors))
     means = faiss.Kmeans(vectors.shape[1], count, niter=8, spherical=True, min_points_per_centroid=1)
-    means.train(vectors)
+    means.train(vectors.astype(np.float32, copy=False))
     return np.asarray(means.centroids)

@@ -47,7 +47,7 @@ def main(parent: int, most_bytes: int) -> None:
         while True:
             answers.write(_answer(*pickle.load(calls)))
             answers.flush()
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError):
+    except EOFError, BrokenPipeError, pickle.UnpicklingError:
         os._exit(0)
 
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from spangraph.model import Model
     from spangraph.network.graph import Graph
 
-_model: "Model"
+_model: Model
 
 
 def load(path: Path | None, device: str | None, fingerprint: str) -> None:
@@ -45,6 +45,6 @@ def explain(spans: Path, index: int) -> list[tuple[int, float]]:
 
 
 @lru_cache(maxsize=2)  # a user asks about several spans of a document, or of two side by side
-def _read(spans: Path) -> tuple[Document, "Graph"]:
+def _read(spans: Path) -> tuple[Document, Graph]:
     document = Document.from_bytes(spans.read_bytes())
     return document, _model.features.of_document(document)

@@ -14,14 +14,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import IO, Any, TypeVar, TypeVarTuple, cast
+from typing import IO, Any, cast
 from weakref import WeakSet
 
 from spangraph_server.jobs.child import FORGET, Failed, settle_in
 from spangraph_server.problems import Problem
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 START_SECONDS = 600  # a model may have an encoder to download
 BULK_NICE = 5  # a third of a query's share of a core
@@ -66,7 +63,7 @@ class Child:
         with _children_lock:
             _children.add(self)
 
-    def call(
+    def call[T](
         self, function: Callable[..., T], arguments: tuple[Any, ...], seconds: int, cancelled: Callable[[], bool]
     ) -> T:
         if self.closed or cancelled():
@@ -94,7 +91,7 @@ class Child:
                 raise Problem("unavailable", f"A worker process could not start: {cause}") from error
             raise
 
-    def _exchange(
+    def _exchange[T](
         self, function: Callable[..., T], arguments: tuple[Any, ...], seconds: int, cancelled: Callable[[], bool]
     ) -> T:
         process = self._process
@@ -104,7 +101,7 @@ class Child:
             process.stdin.flush()
             self._wait(process.stdout, time.monotonic() + seconds, cancelled)
             result, error = pickle.load(process.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
+        except EOFError, OSError, pickle.UnpicklingError:
             self.stop()
             cause = signal.strsignal(-process.returncode) if process.returncode < 0 else process.returncode
             raise (Cancelled() if self.closed else Crashed(f"ended unexpectedly ({cause})")) from None
@@ -161,7 +158,7 @@ class Pool:
     def busy(self) -> int:
         return self.size - len(self._idle)
 
-    def call(
+    def call[*Arguments, T](
         self,
         function: Callable[[*Arguments], T],
         *arguments: *Arguments,
@@ -187,7 +184,7 @@ class Pool:
             child.stop()
             self._hand_on(child)
 
-    def _call_in(
+    def _call_in[T](
         self,
         child: Child,
         function: Callable[..., T],

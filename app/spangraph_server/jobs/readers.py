@@ -5,7 +5,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from math import ceil
 from pathlib import Path
-from typing import TypeVar, TypeVarTuple
 
 from spangraph.layout.figures.shares import Share
 from spangraph_server.jobs import pdf_tasks
@@ -14,9 +13,6 @@ from spangraph_server.jobs.pdf_tasks import Reading
 from spangraph_server.jobs.processes import BULK_NICE, Crashed, Pool, Recipe, TimedOut, never
 from spangraph_server.problems import Problem
 from spangraph_server.settings import MEGABYTE, Settings
-
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
 
 QUICK_PROCESSES = 2  # so that one slow file does not hold up the rest
 MIN_RANGE = 4  # pages; each range opens the file and loads its fonts again
@@ -51,7 +47,7 @@ class Readers:
             raise Problem("too_large", f"The PDF has {pages:,} pages, and {limit}.")
         return pages
 
-    def ask(self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+    def ask[*Arguments, T](self, function: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """Run a function on a PDF for a request that waits."""
         with self.blaming_the_file("request_seconds"):
             with suppress(Crashed):  # it may have been killed from outside

@@ -28,7 +28,8 @@ class Anchor:
         document = report.document
         spans = document.on_page(self.page)
         boxes, own = document.box[spans.start : spans.stop], np.array(self.bbox)
-        common = (np.minimum(boxes[:, 2:], own[2:]) - np.maximum(boxes[:, :2], own[:2])).clip(min=0).prod(axis=1)
+        start, stop = np.maximum(boxes[:, :2], own[:2]), np.minimum(boxes[:, 2:], own[2:])
+        common = (stop - start).clip(min=0).prod(axis=1)
         areas, area = (boxes[:, 2:] - boxes[:, :2]).prod(axis=1), (own[2:] - own[:2]).prod()
         touching = np.flatnonzero(common > 0.4 * np.minimum(areas, area))  # neighbouring lines overlap by less
         for i in sorted(touching.tolist(), key=lambda i: -common[i] / (areas[i] + area - common[i])):

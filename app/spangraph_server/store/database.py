@@ -106,7 +106,7 @@ class Database:
 def _postgres_url(text: str) -> URL:
     try:
         url = make_url(text)
-    except (ArgumentError, ValueError):
+    except ArgumentError, ValueError:
         url = URL.create("unknown")
     if url.get_backend_name() not in ("postgres", "postgresql"):
         raise InputError("SPANGRAPH_DATABASE_URL must read postgresql://USER:PASSWORD@HOST/NAME. Unset it for SQLite.")

@@ -68,7 +68,9 @@ def follow(leads: Sequence[Lead], reports: Sequence[Report], match: Match) -> li
         for i, point in points.items():
             rows[i][j] = _minding_unread(point, report)
     take_detours([Way(pick, rows[i], leads[i].reviews) for i, pick in picks.items()], reports, match)
-    rows = [list(map(partial(_as_reviewed, lead), reports, row)) for lead, row in zip(leads, rows, strict=True)]
+    rows = [
+        list(map(partial(_as_reviewed, lead), reports, row, strict=True)) for lead, row in zip(leads, rows, strict=True)
+    ]
     add_restatements(rows, reports, match)
     return rows
 

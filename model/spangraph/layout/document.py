@@ -187,7 +187,7 @@ class Document:
         return pack(columns, facts)
 
     @classmethod
-    def from_bytes(cls, data: bytes | memoryview) -> "Document":
+    def from_bytes(cls, data: bytes | memoryview) -> Document:
         columns, parts = unpack(data)
         for name, column in columns.items():
             if "." not in name:

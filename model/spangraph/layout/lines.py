@@ -79,7 +79,9 @@ def into_lines(words: PageWords) -> Lines:
 
 def _gaps(box: Floats, size: Floats, line: Ints) -> Floats:
     gap = np.full(len(box), np.inf, np.float32)
-    np.divide(box[1:, 0] - box[:-1, 2], np.maximum(size[1:], size[:-1]), out=gap[1:], where=line[1:] == line[:-1])
+    width, em, same_line = box[1:, 0] - box[:-1, 2], np.maximum(size[1:], size[:-1]), line[1:] == line[:-1]
+    later = gap[1:]
+    np.divide(width, em, out=later, where=same_line)
     return gap
 
 

@@ -74,7 +74,7 @@ class Piece:
     def x(self) -> float:
         return (self.x0 + self.x1) / 2
 
-    def overlaps(self, other: "Piece") -> bool:
+    def overlaps(self, other: Piece) -> bool:
         """Whether one stands at least partly over the other."""
         return self.x0 < other.x1 and other.x0 < self.x1
 
@@ -84,7 +84,7 @@ Line = list[Piece]  # from the left
 
 def pieces_of(spans: PageSpans) -> list[Piece]:
     columns = spans.text, spans.box.tolist(), spans.size.tolist(), spans.bold.tolist()
-    return list(map(Piece, range(len(spans)), *columns))
+    return list(map(Piece, range(len(spans)), *columns, strict=True))
 
 
 def lines_of(pieces: Iterable[Piece]) -> list[Line]:

@@ -93,7 +93,8 @@ def _joined(page: PageWords, lines: Lines, cut: Bools, mark: Bools) -> PageSpans
         glued[i] = level or not (text[i - 1][-1].isdigit() and text[i].lstrip("⁽")[:1].isdigit())
     if lines.right_to_left.any():
         order = _reading_order(lines, first, stop)
-        glued[1:] = np.where(np.abs(np.diff(order)) == 1, glued[np.maximum(order[1:], order[:-1])], False) & ~cut[1:]
+        adjacent, later = np.abs(np.diff(order)) == 1, np.maximum(order[1:], order[:-1])
+        glued[1:] = adjacent & glued[later] & ~cut[1:]
         text, box, length = [text[i] for i in order.tolist()], box[order], length[order]
 
     end = np.cumsum(length + ~glued) - 1

@@ -51,7 +51,7 @@ class Ledger:
     part: Ints  # ... each with the cell in its row that may hold the quarter
 
     @classmethod
-    def of(cls, document: Document) -> "Ledger":
+    def of(cls, document: Document) -> Ledger:
         in_table = (document.table != NONE) & (document.row != NONE) & (document.column != NONE)
         cells = np.flatnonzero(in_table & document.is_number & (document.role == Role.BODY))
         row, column = np.full((2, len(document)), NONE)

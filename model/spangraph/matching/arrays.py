@@ -18,7 +18,8 @@ def join(left: Array, right: Array, most: int | None = None) -> tuple[Ints, Ints
 
 def paired(first: Ints, second: Ints) -> Ints:
     """One key for each pair of indexes."""
-    return (first.astype(np.int64) << 32) + second
+    keys: Ints = (first.astype(np.int64) << 32) + second
+    return keys
 
 
 def groups(keys: Array) -> Ints:
@@ -35,7 +36,8 @@ def is_single(keys: Array) -> Bools:
 def totals(keys: Array, weights: Array) -> Floats:
     """For each entry, the sum of the weights of all the entries with its key."""
     group = groups(keys)
-    return np.bincount(group, weights).astype(float)[group]
+    sums: Floats = np.bincount(group, weights).astype(float)
+    return sums[group]
 
 
 def peaks(group: Ints, values: Array, size: int, floor: float = 0.0) -> Floats:

@@ -30,7 +30,7 @@ class Calibration:
     cases: int  # how many it was fitted on for these weights
 
     @classmethod
-    def load(cls, folder: Path | str | None = None) -> "Calibration":
+    def load(cls, folder: Path | str | None = None) -> Calibration:
         """A checkpoint's calibration. One that has none gets the shipped one, with a higher bar for a match."""
         path = Path(folder or SHIPPED) / FILE
         if folder and not path.is_file():
@@ -43,7 +43,7 @@ class Calibration:
         except (KeyError, TypeError, ValueError) as error:
             raise InputError(f"{path} is not a calibration ({error!r}). Train again, or delete it.") from error
 
-    def cautious(self) -> "Calibration":
+    def cautious(self) -> Calibration:
         """For use with other weights than it was fitted to."""
         return replace(self, matched=max(self.matched, _CAUTIOUS), absent=max(self.absent, _CAUTIOUS), cases=0)
 

@@ -15,7 +15,7 @@ from spangraph.matching.wording import label_tokens, name_parts, overlap, qualif
 
 def _each_once(own: Ints, theirs: Ints, compare: Callable[[int, int], float]) -> Floats:
     _, first, again = np.unique(paired(own, theirs), return_index=True, return_inverse=True)
-    return np.array(list(map(compare, own[first].tolist(), theirs[first].tolist())))[again]
+    return np.array(list(map(compare, own[first].tolist(), theirs[first].tolist(), strict=True)))[again]
 
 
 def name_features(found: Candidates) -> Features:

@@ -34,7 +34,7 @@ class Pairing:
 
     def __init__(self, a: Profile, b: Profile) -> None:
         self.forward = is_earlier(a.document, b.document)
-        found = []
+        found: list[tuple[Array, ...]] = []
         if self.forward is not False:
             echoes = find_echoes(a.ledger, b.ledger, _LEAST_SUPPORT)
             found.append((echoes.earlier, echoes.later, np.full(len(echoes), NONE), echoes.less, echoes.weight))

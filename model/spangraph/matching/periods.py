@@ -33,7 +33,7 @@ class Periods:
     age: Ints  # the same, except that a year end counts back from the latest one
 
     @classmethod
-    def relative(cls, back: Ints, months: Ints, own_months: int) -> "Periods":
+    def relative(cls, back: Ints, months: Ints, own_months: int) -> Periods:
         year_end = (months == 0) & (own_months > 0) & (back > 0) & ((back - own_months) % 12 == 0)
         extent = np.where((months == own_months) | (own_months == NONE), Extent.YEAR_TO_DATE, Extent.OTHER)
         extent[months == 3], extent[months == 0] = Extent.QUARTER, Extent.BALANCE
@@ -41,7 +41,7 @@ class Periods:
         return cls(extent, back, np.where(year_end, back - own_months, back))
 
     @classmethod
-    def dated(cls, end: Ints, year: Ints, months: Ints, own: Ints) -> "Periods":
+    def dated(cls, end: Ints, year: Ints, months: Ints, own: Ints) -> Periods:
         """`own` is the report's `own_period`, or one for each span. [3] or [spans, 3]"""
         own_end, own_year, own_months = own.T
         back = np.where((year == NONE) | (own_year == NONE), UNKNOWN, 12 * (own_year - year.astype(int)))
@@ -49,30 +49,30 @@ class Periods:
         return cls.relative(back, months, own_months)
 
     @classmethod
-    def of(cls, document: Document, spans: Ints | slice = slice(None)) -> "Periods":
+    def of(cls, document: Document, spans: Ints | slice = slice(None)) -> Periods:
         own = np.array(own_period(document))
         return cls.dated(document.end[spans], document.year[spans], document.months[spans], own)
 
-    def __getitem__(self, spans: Ints) -> "Periods":
+    def __getitem__(self, spans: Ints) -> Periods:
         return Periods(self.extent[spans], self.back[spans], self.age[spans])
 
-    def both_dated(self, other: "Periods") -> Bools:
+    def both_dated(self, other: Periods) -> Bools:
         dated: Bools = (self.back != UNKNOWN) & (other.back != UNKNOWN)
         return dated
 
-    def same_age(self, other: "Periods") -> Bools:
+    def same_age(self, other: Periods) -> Bools:
         """Both are this year's, or both the year before's, and so on."""
         same_kind = (self.extent == Extent.YEAR_END) == (other.extent == Extent.YEAR_END)
         same: Bools = self.both_dated(other) & ((self.back == other.back) | (same_kind & (self.age == other.age)))
         return same
 
-    def other_extent(self, other: "Periods") -> Bools:
+    def other_extent(self, other: Periods) -> Bools:
         """Both lengths are known, and they play different parts, as a quarter and a year to date do."""
         own, others = np.maximum(self.extent, Extent.YEAR_END), np.maximum(other.extent, Extent.YEAR_END)
         differs: Bools = (self.extent != NONE) & (other.extent != NONE) & (own != others)
         return differs
 
-    def balance_against_flow(self, other: "Periods") -> Bools:
+    def balance_against_flow(self, other: Periods) -> Bools:
         known = (self.extent != NONE) & (other.extent != NONE)
         differs: Bools = known & ((self.extent <= Extent.YEAR_END) != (other.extent <= Extent.YEAR_END))
         return differs

@@ -22,7 +22,7 @@ _MOST_SPANS = 400_000  # in all the profiles that are kept, at roughly 600 bytes
 class Lines:
     """The rows, or the columns, of all a document's tables. Those of one table have consecutive numbers."""
 
-    def __init__(self, profile: "Profile", of_span: Ints, context: int) -> None:
+    def __init__(self, profile: Profile, of_span: Ints, context: int) -> None:
         cells, document = profile.ledger.cells, profile.document
         self.of_span = of_span
         self.cell = cells[np.unique(of_span[cells], return_index=True)[1]]  # [lines] the first of each

@@ -47,7 +47,7 @@ class Query:
         return Pick(self.given[0])
 
     @classmethod
-    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = ()) -> "Query":
+    def of_vector(cls, vector: Floats, given: tuple[Place, ...] = ()) -> Query:
         largest = np.abs(vector).max()
         if not 0 < largest < np.inf:
             raise InputError("The vector has no direction: give finite numbers that are not all zero.")
@@ -55,17 +55,17 @@ class Query:
         return cls(vector / np.linalg.norm(vector), given)
 
     @classmethod
-    def of_span(cls, place: Place) -> "Query":
+    def of_span(cls, place: Place) -> Query:
         return cls.of_vector(place.vector, (place,))
 
     @classmethod
-    def of_text(cls, text: str, vector: Floats) -> "Query":
+    def of_text(cls, text: str, vector: Floats) -> Query:
         """`vector` is the text's, from `Model.embed_texts`."""
         rest, period = split_query(text)
         return replace(cls.of_vector(vector), period=period, words=len(split_words(rest)))
 
     @classmethod
-    def of_analogy(cls, a: Place, b: Place, c: Place) -> "Query":
+    def of_analogy(cls, a: Place, b: Place, c: Place) -> Query:
         """As `a` is to `b`, so `c` is to the answer."""
         return cls.of_vector(b.vector - a.vector + c.vector, (a, b, c))
 

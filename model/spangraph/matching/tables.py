@@ -60,7 +60,8 @@ def _align(a: Lines, b: Lines, own: Ints, theirs: Ints, ties: Tally | None) -> F
     # The affinities of all the pairs of tables lie in one flat array, so that only the solver runs in a loop.
     offset = np.r_[0, np.cumsum(height * width)]
     of_pair = np.repeat(np.arange(len(windows)), height * width)
-    y, x = np.divmod(np.arange(offset[-1]) - offset[of_pair], width[of_pair])
+    within = np.arange(offset[-1]) - offset[of_pair]
+    y, x = np.divmod(within, width[of_pair])
     row, column = a_start[of_pair] + y, b_start[of_pair] + x
     cosine = np.concatenate([(a.vectors[i:j] @ b.vectors[k:m].T).ravel() for i, j, k, m in windows.tolist()])
     alike = (a.name[row] == b.name[column]) & (a.name[row] != 0)

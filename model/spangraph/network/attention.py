@@ -15,7 +15,7 @@ class Neighbourhood(NamedTuple):
     relation: Tensor  # [spans, neighbours]
     missing: Tensor  # [spans, neighbours] true where there is no neighbour
 
-    def first(self, count: int) -> "Neighbourhood":
+    def first(self, count: int) -> Neighbourhood:
         return Neighbourhood(self.links[:count], self.relation[:count], self.missing[:count])
 
 

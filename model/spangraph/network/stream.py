@@ -54,7 +54,7 @@ def _masks(sort: Ints, number: Ints, block: Ints, prose: Bools, today: Today | N
     is_date = (is_year & ~is_name) | (sort == Sort.MONTH) | is_quarter
     now = today or Today()
     year = now.year or (np.bincount(number[is_year]).argmax() if is_year.any() else 0)
-    rules = [
+    rules: list[tuple[Bools, Ints | int]] = [
         (is_day | (is_date & (today is None)), _DROPPED),
         (is_year & is_date, _MASK["year 0"] + np.clip(number - year, -YEAR_REACH, YEAR_REACH)),
         (sort == Sort.MONTH, np.where(number == now.month, _MASK["own month"], _MASK["month"])),

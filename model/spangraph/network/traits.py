@@ -53,7 +53,8 @@ COLUMN_TRAITS = ("from_left", "from_right")
 
 
 def _known(where: Bools, level: Ints | Floats) -> Ints:
-    return np.where(where, np.maximum(level, 0) + 1, 0).astype(np.int64)
+    known: Ints = np.where(where, np.maximum(level, 0) + 1, 0).astype(np.int64)
+    return known
 
 
 def _unit_class(unit: str) -> int:

@@ -93,7 +93,7 @@ def _classify(printed: str, bare: str) -> tuple[Sort, int]:
 class Vocabulary:
     """The table's rows are the tokenizer's word pieces, then the hashed rows, then the masks."""
 
-    def __init__(self, tokenizer: "Tokenizer") -> None:
+    def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer = tokenizer
         self.pieces: int = tokenizer.get_vocab_size()
         self.first_mask = self.pieces + HASHED

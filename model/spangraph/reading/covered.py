@@ -85,7 +85,8 @@ def _remaining(glyphs: Glyphs, hidden: Bools, is_retyped: Bools) -> Glyphs:
     for number in np.unique(row[is_retyped]).tolist():
         at = np.flatnonzero(row == number)
         old, new = at[is_retyped[at]], at[~hidden[at]]
-        shared = np.minimum(glyphs.x1[old, None], glyphs.x1[new]) - np.maximum(glyphs.x0[old, None], glyphs.x0[new])
+        old_x0, old_x1, new_x0, new_x1 = glyphs.x0[old, None], glyphs.x1[old, None], glyphs.x0[new], glyphs.x1[new]
+        shared = np.minimum(old_x1, new_x1) - np.maximum(old_x0, new_x0)
         kept[old] = shared.max(axis=1, initial=0) < 0.05 * glyphs.size[old]
         if kept[old].any():
             order[at] = at[np.argsort(glyphs.x0[at], kind="stable")]

@@ -29,7 +29,8 @@ def to_viewer(crop: tuple[float, float, float, float], rotation: int) -> Floats:
     """From the PDF's coordinates to the viewer's, for a page's visible box and its /Rotate."""
     left, bottom, right, top = crop
     unturned: Floats = np.array([[1, 0, 0], [0, -1, 0], [-left, top, 1]])
-    return unturned @ to_frame(-rotation % 360, right - left, top - bottom)
+    turned: Floats = unturned @ to_frame(-rotation % 360, right - left, top - bottom)
+    return turned
 
 
 def moved(boxes: Floats, matrix: Floats) -> Floats:

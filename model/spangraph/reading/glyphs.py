@@ -52,10 +52,10 @@ class Glyphs:
     def __len__(self) -> int:
         return len(self.code)
 
-    def __getitem__(self, which: Array) -> "Glyphs":
+    def __getitem__(self, which: Array) -> Glyphs:
         return Glyphs(*(getattr(self, column.name)[which] for column in fields(self)))
 
-    def without(self, unwanted: Bools) -> "Glyphs":
+    def without(self, unwanted: Bools) -> Glyphs:
         return self[~unwanted] if unwanted.any() else self
 
     def gaps(self) -> Floats:
@@ -198,7 +198,8 @@ def _frames_and_sizes(
 
     # A Type 3 font has a matrix of its own, which pdfium leaves out of the size.
     height = np.where(np.abs(a) >= np.abs(b), loose[:, 1] - loose[:, 3], loose[:, 2] - loose[:, 0])
-    unlikely = (height > 4 * size) | (size > 30 * np.maximum(height, loose[:, 2] - loose[:, 0]))
+    longest = np.maximum(height, loose[:, 2] - loose[:, 0])
+    unlikely = (height > 4 * size) | (size > 30 * longest)
     if (unlikely := unlikely & (height > 0)).any():
         for wrong in np.unique(size[unlikely]).tolist():
             size[size == wrong] = np.quantile(height[size == wrong], 0.9) / ASCENT

@@ -99,7 +99,7 @@ def _written(name: str, handle: Handle | None, items: Sequence[Any], dtype: str,
     for start in range(0, len(items), _SLOTS):
         batch = items[start : start + _SLOTS]
         ctypes.memset(_scratch, 0, _SLOT * len(batch))  # a call that fails writes nothing
-        deque(map(call, *first, batch, *outputs), maxlen=0)
+        deque(map(call, *first, batch, *outputs, strict=False), maxlen=0)
         values[start : start + _SLOTS] = written[: len(batch)]
     return values
 

@@ -91,7 +91,7 @@ def _is_photograph(image: pypdfium2.PdfImage, data: bytes) -> bool:
         with Image.open(io.BytesIO(data)) as jpeg:
             jpeg.draft("L", (width // 4, height // 4))
             shades = np.array(jpeg.convert("L").histogram())
-    except (OSError, Image.DecompressionBombError):
+    except OSError, Image.DecompressionBombError:
         return True  # or nothing that could be read
     return bool(np.convolve(shades, np.ones(24)).max() < 0.3 * shades.sum())
 

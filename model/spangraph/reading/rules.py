@@ -79,7 +79,8 @@ def fenced(page: Handle, chars: Handle, sheet: Sheet, glyphs: Glyphs, gaps: Floa
 
 def _strokes(page: Handle) -> Floats:
     """[strokes, 4] boxes around the page's thin shapes and the straight parts of its outlines."""
-    boxes, budget = [np.zeros((0, 4), np.float32)], _MOST_SEGMENTS
+    boxes: list[Floats] = [np.zeros((0, 4), np.float32)]
+    budget = _MOST_SEGMENTS
     for paths, to_page in pdfium.drawn(page, raw.FPDF_PAGEOBJ_PATH):
         bounds = pdfium.bounds(paths)
         on_page = moved(bounds, to_page)

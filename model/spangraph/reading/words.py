@@ -39,7 +39,7 @@ class PageWords:
     before: Ints  # [words] Before
 
     @classmethod
-    def none(cls, number: int, width: float, height: float, unread: bool) -> "PageWords":
+    def none(cls, number: int, width: float, height: float, unread: bool) -> PageWords:
         box, flags = np.zeros((0, 4), np.float32), np.zeros(0, bool)
         return cls(number, width, height, unread, [], box, box[:, 0], flags, flags, np.zeros(0, np.uint8))
 

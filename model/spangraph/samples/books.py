@@ -13,7 +13,7 @@ class Quarter(NamedTuple):
     year: int
     number: int
 
-    def plus(self, quarters: int) -> "Quarter":
+    def plus(self, quarters: int) -> Quarter:
         year, index = divmod(self.year * 4 + self.number - 1 + quarters, 4)
         return Quarter(year, index + 1)
 

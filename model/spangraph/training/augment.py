@@ -32,7 +32,7 @@ class Damage:
     forgotten: tuple[str, ...] = ()
 
     @classmethod
-    def draw(cls, vocabulary: Vocabulary, random: np.random.Generator) -> "Damage":
+    def draw(cls, vocabulary: Vocabulary, random: np.random.Generator) -> Damage:
         if random.random() >= _FOREIGN:
             return cls(forgotten=traits.PERIOD_TRAITS if random.random() < _UNDATED else ())
         cipher = vocabulary.pieces + random.integers(HASHED, size=vocabulary.size)

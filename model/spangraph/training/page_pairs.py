@@ -36,8 +36,8 @@ def page_pairs(corpus: Corpus, count: int, seed: int) -> Corpus:
     for links in corpus.links:
         a, b = (corpus.sources[side].document for side in (links.a, links.b))
         figures = a.is_number[links.left] & (links.a != links.b)
-        pages, counts = np.unique(paired(a.page[links.left], b.page[links.right])[figures], return_counts=True)
-        for key in pages[counts >= min(_FEWEST_LINKS, counts.max(initial=0))].tolist():
+        keys, counts = np.unique(paired(a.page[links.left], b.page[links.right])[figures], return_counts=True)
+        for key in keys[counts >= min(_FEWEST_LINKS, int(counts.max(initial=0)))].tolist():
             left, right = divmod(key, 1 << 32)
             if max(len(a.on_page(left)), len(b.on_page(right))) <= _MOST_SPANS:
                 found.setdefault(corpus.sources[links.a].company, []).append((links, left, right))

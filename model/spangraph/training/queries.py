@@ -34,7 +34,8 @@ def _exercise(suite: str, index: int, queries: Sequence[tuple[str, Ints]]) -> It
 def _totals(source: Source, concepts: Sequence[str]) -> dict[str, Ints]:
     """The table cells that give each concept for the whole company, in any period."""
     cells = np.flatnonzero(source.plain & (source.concept != NONE) & (source.document.kind == Kind.CELL))
-    return {concepts[c].rpartition(":")[2]: cells[source.concept[cells] == c] for c in np.unique(source.concept[cells])}
+    concept = source.concept[cells]
+    return {concepts[c].rpartition(":")[2]: cells[concept == c] for c in np.unique(concept).tolist()}
 
 
 def _usual_labels(corpus: Corpus, totals: Sequence[Mapping[str, Ints]]) -> dict[str, list[str]]:
@@ -66,9 +67,8 @@ def _from_context(document: Document, random: np.random.Generator) -> Iterator[t
 
 def _from_prose(document: Document, random: np.random.Generator) -> Iterator[tuple[str, Ints]]:
     """A few words of a line, some of them left out."""
-    for line in random.permutation(np.flatnonzero((document.role == Role.PROSE) & (document.kind == Kind.TEXT)))[
-        :_A_DOCUMENT
-    ]:
+    lines = np.flatnonzero((document.role == Role.PROSE) & (document.kind == Kind.TEXT))
+    for line in random.permutation(lines)[:_A_DOCUMENT].tolist():
         words = [word for word in document.text[line].split() if word.strip(",.").isalpha()]
         if len(words) >= 8:
             length = random.integers(4, 9)

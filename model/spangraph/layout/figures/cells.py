@@ -64,9 +64,20 @@ def gather_tables(document: Document, texts: Texts, spans: Ints) -> list[list[Ce
             headings, " ".join(headings), corner, subtitle, caption, last_sentence(edges[6]), title, parent_title
         )
 
-    rows, columns = map(row, *edges[:, _ROW_EDGES].T.tolist()), map(column, *edges[:, _COLUMN_EDGES].T.tolist())
+    rows, columns = (
+        map(row, *edges[:, _ROW_EDGES].T.tolist(), strict=True),
+        map(column, *edges[:, _COLUMN_EDGES].T.tolist(), strict=True),
+    )
     cells = list(
-        map(Cell, spans.tolist(), document.row[spans].tolist(), document.column[spans].tolist(), rows, columns)
+        map(
+            Cell,
+            spans.tolist(),
+            document.row[spans].tolist(),
+            document.column[spans].tolist(),
+            rows,
+            columns,
+            strict=True,
+        )
     )
     starts = np.flatnonzero(np.diff(document.table[spans], prepend=NONE)).tolist()
     return [cells[start:stop] for start, stop in pairwise([*starts, len(cells)])]

@@ -20,7 +20,8 @@ WHOLE = Share(0, 1)
 
 def deal(document: Document, shares: int) -> Ints:
     """[spans] the share of each. A table stays together, and so does a page's prose, since their figures are linked."""
-    return np.where(document.table == NONE, document.page, document.table) % shares
+    share: Ints = np.where(document.table == NONE, document.page, document.table) % shares
+    return share
 
 
 def join_shares(shares: Sequence[Document]) -> Document:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from spangraph.layout.document import NONE
 from spangraph.layout.figures.cells import Cell, Column, Row
@@ -35,9 +35,6 @@ _OF_MONEY = re.compile(r"cash flow|statements? of .{0,40}equity|compensation (?:
 _COUNTED = re.compile(r"number|outstanding|weighted|average|in shares|dilut|basic|\(shares|^shares\W*$")
 _IN_FULL = 1e7  # a figure this long is seldom in thousands or millions
 _SIZES = (0, 100, 999, 9_999)  # nothing below tells figures apart more finely than these
-
-_K = TypeVar("_K")
-_V = TypeVar("_V")
 
 
 class _Row(NamedTuple):
@@ -201,9 +198,9 @@ class TableUnits:
         return NONE if scale is None else 0 if largest * 10**scale > MOST_SHARES else scale
 
 
-def _kinds(readings: Mapping[_K, _V]) -> tuple[list[_V], dict[_K, int]]:
+def _kinds[K, V](readings: Mapping[K, V]) -> tuple[list[V], dict[K, int]]:
     """The distinct readings, and which of them each row or column has."""
-    numbers: dict[_V, int] = {}
+    numbers: dict[V, int] = {}
     kinds = {key: numbers.setdefault(reading, len(numbers)) for key, reading in readings.items()}
     return list(numbers), kinds
 

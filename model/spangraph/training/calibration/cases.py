@@ -63,13 +63,13 @@ class Cases:
     def doubt(self) -> Floats:
         return np.array([_KINDS[kind].doubt for kind in self.kind.tolist()])
 
-    def __getitem__(self, chosen: Bools) -> "Cases":
+    def __getitem__(self, chosen: Bools) -> Cases:
         entries = np.repeat(chosen, self.filled.sum(axis=1))
         features = {name: values[entries] for name, values in self.features.items()}
         return Cases(features, *(getattr(self, name)[chosen] for name in _BY_CASE))
 
     @classmethod
-    def joined(cls, parts: Sequence["Cases"]) -> "Cases":
+    def joined(cls, parts: Sequence[Cases]) -> Cases:
         features = {name: np.concatenate([part.features[name] for part in parts]) for name in parts[0].features}
         return cls(features, *(np.concatenate([getattr(part, name) for part in parts]) for name in _BY_CASE))
 

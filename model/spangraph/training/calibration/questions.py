@@ -1,6 +1,6 @@
 """Pairs of reports, as they are or altered, with picks whose counterparts are known or known to be missing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -32,7 +32,7 @@ class Question:
     source: Report
     target: Report
     company: str
-    picks: dict[str, Ints]
+    picks: Mapping[str, Ints]
     left: Ints
     right: Ints
 
@@ -130,7 +130,8 @@ def _with_parts_erased(question: Question, embed: Embed | None, random: np.rando
         return
     gone, kept = _gone(question, erased), ~erased[right]
     picks = {f"{name} erased": np.intersect1d(gone, left[part[right]]) for name, part in parts.items()}
-    picks["beside erased"] = left[kept & np.isin(b.document.table[right], b.document.table[erased])]
+    in_altered_table = np.isin(b.document.table[right], b.document.table[erased])
+    picks["beside erased"] = left[kept & in_altered_table]
     target = without(question.target, erased, embed)
     if random.random() < 0.5:
         target = with_other_figures(target)

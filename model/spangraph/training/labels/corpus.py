@@ -33,7 +33,7 @@ class Source:
     plain: Bools  # [spans] tagged with no dimensions
 
     @classmethod
-    def untagged(cls, name: str, company: str, document: Document) -> "Source":
+    def untagged(cls, name: str, company: str, document: Document) -> Source:
         none = np.full(len(document), NONE, np.int32)
         return cls(name, company, document, none, none, np.zeros(len(document), bool))
 
@@ -63,13 +63,13 @@ class Corpus:
     def companies(self) -> list[str]:
         return sorted({source.company for source in self.sources})
 
-    def of_companies(self, companies: Collection[str]) -> "Corpus":
+    def of_companies(self, companies: Collection[str]) -> Corpus:
         kept = [i for i, source in enumerate(self.sources) if source.company in companies]
         number = {old: new for new, old in enumerate(kept)}
         links = [replace(x, a=number[x.a], b=number[x.b]) for x in self.links if x.a in number and x.b in number]
         return Corpus([self.sources[i] for i in kept], links, self.concepts)
 
-    def split(self, fraction: float, seed: int) -> tuple["Corpus", "Corpus"]:
+    def split(self, fraction: float, seed: int) -> tuple[Corpus, Corpus]:
         """The part to train on, which is never empty, and about `fraction` of the companies held out."""
         companies = self.companies
         random.Random(seed).shuffle(companies)
@@ -93,7 +93,7 @@ class Corpus:
         Path(path).write_bytes(lzma.compress(data, preset=3))
 
     @classmethod
-    def load(cls, path: Path | str) -> "Corpus":
+    def load(cls, path: Path | str) -> Corpus:
         columns, saved = unpack(lzma.decompress(Path(path).read_bytes()))
         sources = []
         for i, entry in enumerate(saved["sources"]):

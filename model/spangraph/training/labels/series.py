@@ -8,7 +8,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 import numpy as np
 
@@ -19,8 +18,6 @@ from spangraph.matching.arrays import is_single, join, paired
 from spangraph.matching.periods import Extent, Periods
 from spangraph.matching.wording import Sentence, Sentences, masked_tokens, timeless_words
 from spangraph.training.labels.corpus import FURTHEST, Links, Source
-
-Key = TypeVar("Key", bound=Hashable)
 
 _LEAST_WORDS = 6  # in a line or sentence that is to be known by its wording
 _COPY = 0.8  # the share of figures unchanged in place above which a table is last time's, printed again
@@ -55,7 +52,7 @@ def mine_series(documents: Sequence[Document], first: int = 0) -> list[Links]:
     return links
 
 
-def _undisputed(pairs: Ints, b: "_Issue") -> Ints:
+def _undisputed(pairs: Ints, b: _Issue) -> Ints:
     """Leave out the spans whose counterparts disagree, as a figure does with its "previously reported" self."""
     figures = np.unique(np.c_[pairs[:, 0], np.abs(b.ledger.amount[pairs[:, 1]])], axis=0)
     agreed: Ints = pairs[np.isin(pairs[:, 0], figures[is_single(figures[:, 0]), 0])]
@@ -88,7 +85,7 @@ def _is_wordy(tokens: tuple[str, ...]) -> bool:
     return sum(token.isalpha() for token in tokens) >= _LEAST_WORDS
 
 
-def _singles(entries: Iterable[tuple[Key, int]]) -> dict[Key, int]:
+def _singles[Key: Hashable](entries: Iterable[tuple[Key, int]]) -> dict[Key, int]:
     """The keys that stand once, with their spans."""
     spans: dict[Key, int] = {}
     for key, span in entries:

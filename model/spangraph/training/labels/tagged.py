@@ -159,7 +159,7 @@ def absences(a: Source, b: Source) -> Ints:
     Filers change their tags, so a missing tag is not enough: the label and the figure must be missing too. A fact that
     `b` gives only for later periods is absent as well, as the third column of an annual report is from a quarter's.
     """
-    labels = {timeless_words(b.document.phrases[i]) for i in np.unique(b.document.context[:, 0]) if i != NONE}
+    labels = {timeless_words(b.document.phrases[i]) for i in set(b.document.context[:, 0].tolist()) if i != NONE}
     known = np.array([timeless_words(phrase) in labels for phrase in a.document.phrases] + [False])
     gone: Bools = ~np.isin(a.concept, b.concept) & ~known[a.document.context[:, 0]] & ~_printed(a, b)
 
