@@ -33,7 +33,8 @@ pins:  ## Needs uv. Keeps the present versions, unless given ARGS=--upgrade
 		echo "$$name=$$($(PYTHON) -c 'import secrets; print(secrets.token_hex(24))')"; done > $@
 
 $(BIN)/python:
-	@$(PYTHON) -V || { echo "spangraph needs Python $(VERSION). Install it, or name it: make PYTHON=PATH" >&2; exit 1; }
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 14))' || \
+		{ echo "spangraph needs Python $(VERSION). Install it, or name it: make PYTHON=PATH" >&2; exit 1; }
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.core: pyproject.toml constraints.txt | $(BIN)/python
