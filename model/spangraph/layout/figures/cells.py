@@ -64,20 +64,9 @@ def gather_tables(document: Document, texts: Texts, spans: Ints) -> list[list[Ce
             headings, " ".join(headings), corner, subtitle, caption, last_sentence(edges[6]), title, parent_title
         )
 
-    rows, columns = (
-        map(row, *edges[:, _ROW_EDGES].T.tolist(), strict=True),
-        map(column, *edges[:, _COLUMN_EDGES].T.tolist(), strict=True),
-    )
-    cells = list(
-        map(
-            Cell,
-            spans.tolist(),
-            document.row[spans].tolist(),
-            document.column[spans].tolist(),
-            rows,
-            columns,
-            strict=True,
-        )
-    )
+    rows = map(row, *edges[:, _ROW_EDGES].T.tolist(), strict=True)
+    columns = map(column, *edges[:, _COLUMN_EDGES].T.tolist(), strict=True)
+    places = spans.tolist(), document.row[spans].tolist(), document.column[spans].tolist()
+    cells = list(map(Cell, *places, rows, columns, strict=True))
     starts = np.flatnonzero(np.diff(document.table[spans], prepend=NONE)).tolist()
     return [cells[start:stop] for start, stop in pairwise([*starts, len(cells)])]
